@@ -1,0 +1,25 @@
+"""The error for bad input, and the wording that such errors share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something that the user gave is wrong. The message names the input, the cause and the way out."""
+
+
+def unknown(kind: str, name: object, known: Iterable[str], where: str = "") -> InputError:
+    """The error for a name that isn't known, with the nearest one that is."""
+    by_folded = {choice.casefold(): choice for choice in known}
+    nearest = get_close_matches(str(name).casefold()[:100], by_folded, n=1)
+    hint = f"Did you mean {by_folded[nearest[0]]!r}?" if nearest else f"Choose from: {', '.join(by_folded.values())}."
+    return InputError(f"Unknown {kind} {name!r:.100}{f' in {where}' if where else ''}. {hint}")
+
+
+def choose(kind: str, name: object, known: Iterable[str]) -> str:
+    """The known name that `name` means, in any letter case."""
+    choices = list(known)
+    for choice in choices:
+        if choice.casefold() == str(name).casefold():
+            return choice
+    raise unknown(kind, name, choices)

@@ -1,0 +1,93 @@
+"""When each action is legal, and what it does."""
+
+from croprl_league.sim import field, money, names
+from croprl_league.sim.compiling import rule
+from croprl_league.sim.state import Farm, Game
+
+
+@rule
+def crop_planted_by(action: int) -> int:
+    """The crop id for a planting action, and FALLOW for any other."""
+    if 1 <= action <= 3:
+        return action
+    return action - 8 if 12 <= action <= 14 else names.FALLOW
+
+
+@rule
+def cost(game: Game, farm: Farm, action: int) -> float:
+    if action == names.IRRIGATE:
+        return game.rules.cost_irrigate * game.inflation
+    if action == names.FERTILIZE:
+        return game.rules.cost_fertilize * game.inflation
+    if action == names.REPAY_LOAN:
+        return farm.debt
+    return game.crops[crop_planted_by(action)].seed_cost * game.inflation
+
+
+@rule
+def refusal(game: Game, farm: Farm, action: int) -> int:
+    """Why the action can't be taken, or LEGAL."""
+    if not 0 <= action < names.ACTION_COUNT:
+        return names.UNREADABLE
+    if action == names.WAIT:
+        return names.LEGAL
+    if names.HARVEST_STORE <= action <= names.HARVEST_SELL:
+        if farm.crop == names.FALLOW:
+            return names.NO_CROP
+        return names.LEGAL if farm.age >= 1 else names.CROP_TOO_YOUNG
+    if action == names.SELL_INVENTORY:
+        return names.LEGAL if farm.stored_crop != names.FALLOW else names.EMPTY_STORE
+    if action == names.TAKE_LOAN:
+        return names.LEGAL if farm.debt == 0 else names.IN_DEBT
+    if action == names.POST_MESSAGE:
+        return names.LEGAL if farm.posts < names.POSTS_PER_MONTH else names.POST_LIMIT
+    if action == names.IRRIGATE and farm.crop == names.FALLOW:
+        return names.NO_CROP
+    if action == names.REPAY_LOAN and farm.debt == 0:
+        return names.NO_DEBT
+    if crop_planted_by(action) != names.FALLOW and farm.crop != names.FALLOW:
+        return names.FIELD_IN_USE
+    return names.LEGAL if farm.cash >= cost(game, farm, action) else names.NO_CASH
+
+
+@rule
+def legal_actions(game: Game, farm: Farm) -> int:
+    """A bit for each legal action id. None is legal once the farm or the game has stopped."""
+    bits = 0
+    if farm.standing == names.PLAYING and game.ending == names.RUNNING:
+        for action in range(names.ACTION_COUNT):
+            bits |= int(refusal(game, farm, action) == names.LEGAL) << action
+    return bits
+
+
+@rule
+def act(game: Game, farm: Farm, action: int) -> None:
+    farm.refusal = refusal(game, farm, action)
+    if farm.refusal != names.LEGAL:
+        money.penalise(farm, game.rules.invalid_action_penalty)
+        farm.ledger.refusals[farm.refusal] += 1
+        return
+    price = cost(game, farm, action)
+    farm.cash -= price
+    if action == names.IRRIGATE:
+        field.irrigate(game, farm)
+        farm.ledger.irrigation += price
+    elif action == names.FERTILIZE:
+        farm.nitrogen = min(1.0, farm.nitrogen + game.rules.fertilize_nitrogen_boost)
+        farm.ledger.fertilizer += price
+    elif action == names.HARVEST_STORE:
+        field.harvest_to_store(game, farm)
+    elif action == names.HARVEST_SELL:
+        field.harvest_to_market(game, farm)
+    elif action == names.SELL_INVENTORY:
+        field.sell_store(farm)
+    elif action == names.TAKE_LOAN:
+        money.take_loan(game, farm)
+    elif action == names.REPAY_LOAN:
+        farm.debt = farm.loan_rate = 0.0
+        farm.ledger.repaid += price
+    elif action == names.POST_MESSAGE:
+        farm.posts += 1
+    elif action != names.WAIT:
+        field.plant(game, farm, crop_planted_by(action))
+        farm.ledger.seeds += price
