@@ -1,0 +1,1 @@
+"""From a user's settings, through difficulty and climate, to one resolved configuration."""

@@ -1,0 +1,33 @@
+"""Named ways to play: a number of seats and some settings."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from croprl_league.config.climates import STANDARD, bundled_climates
+
+
+@dataclass(frozen=True)
+class Variant:
+    description: str
+    players: int
+    configuration: dict[str, Any] = field(default_factory=dict)
+
+
+def climate_variants(players: int) -> dict[str, Variant]:
+    """`standard`, and a wild market for each other climate."""
+    variants = {STANDARD: Variant("The default game.", players)}
+    for name, climate in bundled_climates().items():
+        if name != STANDARD:
+            variants[f"wild-market-{name}"] = Variant(climate.get("description", ""), players, {"marketClimate": name})
+    return variants
+
+
+def croprl_variants() -> dict[str, Variant]:
+    return climate_variants(players=4) | {
+        "duel": Variant("One against one.", 2),
+        "village": Variant("Eight farms crowd one market.", 8),
+        "solo": Variant("One farm, with time for everything.", 1, {"actionSlots": 16}),
+        "easy": Variant("More cash, and free loans.", 4, {"difficulty": "easy"}),
+        "hard": Variant("Less cash, and dear loans.", 4, {"difficulty": "hard"}),
+        "text": Variant("A dashboard, and time for a language model.", 4, {"textObservation": True, "actTimeout": 120}),
+    }
