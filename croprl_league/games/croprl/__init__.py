@@ -1,0 +1,1 @@
+"""CropRL as bots meet it: actions in, observations out, on the simulator."""

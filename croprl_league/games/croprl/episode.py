@@ -1,0 +1,122 @@
+"""One game of CropRL in progress. Kaggle's interpreter and the league both play through this."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from croprl_league.config.packing import unopened_game
+from croprl_league.config.resolve import resolve
+from croprl_league.games.croprl import accounts, observations
+from croprl_league.games.croprl.actions import Action, explain, read_action
+from croprl_league.games.croprl.dashboard import dashboard
+from croprl_league.games.croprl.specification import OVERAGE_SECONDS, SECRET_KEY
+from croprl_league.games.interface import ACTIVE, DONE, FAILED, Json
+from croprl_league.sim import engine, flow, names
+
+_IDLE = Action(names.WAIT, None, None)
+
+
+class CropEpisode:
+    def __init__(self, settings: Json, seed: int, players: int) -> None:
+        """`settings` must have been checked."""
+        self.settings = {key: value for key, value in settings.items() if key != "seed"}
+        self.seed = seed
+        self.configuration = resolve(self.settings, seed)
+        self.statuses = [ACTIVE] * players
+        self.overage: list[float] = [OVERAGE_SECONDS] * players
+        self.games = unopened_game(self.configuration, players)  # a batch of one
+        engine.open_games(self.games, np.array([seed], np.int64))
+
+        self._chosen = np.zeros((1, players), np.int64)
+        self._outlooks = np.zeros((1, players), engine.OUTLOOK)
+        self._clock = self.games[["step", "month", "slot", "ending"]]
+        self._verdicts = self.games["farms"][0, :players][["standing", "refusal"]]
+        self._observer = observations.Observer(self.games, self.configuration)
+        self._actions = [_IDLE] * players
+        self._forum: list[Json] = []
+        self._month: Json = {}
+        self._observe()
+
+    @classmethod
+    def resume(cls, state: Sequence[Json], settings: Json) -> "CropEpisode":
+        """Go on from one step of a Kaggle replay. Its accounts start again from zero."""
+        first = state[0]["observation"]
+        episode = cls(settings, first[SECRET_KEY]["seed"], len(state))
+        observations.restore_world(episode.games, first)
+        observations.restore_secrets(episode.games, first[SECRET_KEY])
+        for seat in state:
+            observations.restore_farm(episode.games, seat["observation"])
+        episode.statuses = [seat["status"] for seat in state]
+        episode.overage = [seat["observation"]["remainingOverageTime"] for seat in state]
+        episode._forum, episode._month = list(first["forum"]), {}
+        episode._observe()
+        return episode
+
+    def observation(self, seat: int) -> Json:
+        return self._month | self._shared | self._own[seat]
+
+    def step(self, actions: Sequence[Any], failures: Mapping[int, str]) -> None:
+        for seat, status in failures.items():
+            flow.forfeit(self.games[0], seat)
+            self.statuses[seat] = status
+        self._actions = [
+            read_action(action) if status == ACTIVE else _IDLE
+            for action, status in zip(actions, self.statuses, strict=True)
+        ]
+        self._chosen[0] = chosen = [action.id for action in self._actions]
+        if names.POST_MESSAGE in chosen:
+            self._post()
+        engine.step_games(self.games, self._chosen)
+        self._observe()
+
+    def state(self) -> list[Json]:
+        secret = {"seed": self.seed, "settings": self.settings, **self._observer.secrets()}
+        seen = [self.observation(0) | {SECRET_KEY: secret}, *self._own[1:]]
+        return [
+            {"action": action.recorded, "reward": score, "info": {}, "observation": observation, "status": status}
+            for action, score, observation, status in zip(self._actions, self.scores, seen, self.statuses, strict=True)
+        ]
+
+    def rejection(self, seat: int) -> str:
+        return "CropRL charges a penalty for a bad action, and never disqualifies."
+
+    def illegal_actions(self, seat: int) -> dict[str, int]:
+        return accounts.refusals(self.games[0].farms[seat])
+
+    def accounts(self, seat: int) -> dict[str, dict[str, float]]:
+        return accounts.accounts(self.games[0], self.games[0].farms[seat])
+
+    def _post(self) -> None:
+        """Add this step's posts, as their authors' farms stand before it."""
+        month = self._month["months_elapsed"]
+        for seat, (action, own) in enumerate(zip(self._actions, self._own, strict=True)):
+            if action.id == names.POST_MESSAGE and names.POST_MESSAGE in own["legal_actions"]:
+                store = f"{names.CROP_NAMES[own['stored_crop_type']]} {own['stored_amount']:.1f}"
+                text = action.message or f"HOLDING {store if own['stored_crop_type'] else 'NOTHING'}"
+                self._forum = [*self._forum, {"player": seat, "months_elapsed": month, "text": text}]
+
+    def _observe(self) -> None:
+        engine.survey_games(self.games, self._outlooks)
+        step, month, slot, ending = self._clock.item()
+        if ending or month != self._month.get("months_elapsed"):
+            self._month = self._observer.month()
+            self._forum = [post for post in self._forum if post["months_elapsed"] >= month - 1]
+        self._own, self.scores, farms = self._observer.farms(), list[float | None](), []
+        rows = zip(self._own, self._outlooks[0].tolist(), self._verdicts.tolist(), strict=True)
+        for seat, (own, (potential, rate, score, legal), (standing, refusal)) in enumerate(rows):
+            if not legal and self.statuses[seat] == ACTIVE:
+                self.statuses[seat] = DONE
+            self.scores.append(None if self.statuses[seat] in FAILED else score)
+            own["player"], own["remainingOverageTime"] = seat, self.overage[seat]
+            own["expected_yield_potential"], own["current_interest_rate"] = potential, rate
+            own["legal_actions"], own["done"] = list(observations.action_ids(legal)), not legal
+            own["last_action_error"] = explain(self._actions[seat], refusal) if refusal else None
+            crop, age = own["active_crop_type"], own["crop_age_months"]
+            farms.append({"active_crop_type": crop, "crop_age_months": age, "active": standing == names.PLAYING})
+        slots_left = 0 if ending else self.configuration["actionSlots"] - slot
+        self._shared = {"step": step, "current_step": step, "slots_left": slots_left}
+        self._shared |= {"farms": farms, "forum": self._forum}
+        if self.configuration["textObservation"]:
+            for seat, own in enumerate(self._own):
+                own["text"] = dashboard(self.observation(seat), self.configuration)

@@ -1,0 +1,58 @@
+"""CropRL behind the league's Game interface."""
+
+from collections.abc import Mapping, Sequence
+from importlib import metadata
+from typing import Any
+
+from croprl_league import paths
+from croprl_league.config.climates import bundled_climates
+from croprl_league.config.resolve import check_settings
+from croprl_league.config.schema import settings_schema
+from croprl_league.config.variants import Variant, croprl_variants
+from croprl_league.games.croprl.specification import specification
+from croprl_league.games.interface import Episode, Json
+from croprl_league.sim.names import MAX_FARMS, RULES_VERSION
+
+
+def bundled_bot_files() -> dict[str, str]:
+    """A file's name ends in _bot where it would otherwise hide a module of Python's, as random.py would."""
+    return {path.stem.removesuffix("_bot"): str(path) for path in sorted(paths.BOTS.glob("*.py"))}
+
+
+class CropRL:
+    name = "croprl"
+    version = RULES_VERSION
+    seat_counts: Sequence[int] = range(1, MAX_FARMS + 1)
+    seats_differ = False
+
+    def __init__(self) -> None:
+        self.climates: Sequence[str] = tuple(bundled_climates())
+
+    def variants(self) -> dict[str, Variant]:
+        return croprl_variants()
+
+    def bundled_bots(self) -> dict[str, bytes]:
+        return {name: (paths.BOTS / file).read_bytes() for name, file in bundled_bot_files().items()}
+
+    def settings_schema(self) -> dict[str, Json]:
+        return settings_schema()
+
+    def check_settings(self, settings: Mapping[str, Any] | None) -> Json:
+        return check_settings(settings)
+
+    def start(self, settings: Json, seed: int, players: int) -> Episode:
+        from croprl_league.games.croprl.episode import CropEpisode  # numba is slow to import, and only play needs it
+
+        return CropEpisode(settings, seed, players)
+
+    def replay_header(self) -> Json:
+        parts = specification()
+        header = {key: parts.pop(key) for key in ("name", "title", "description", "version")}
+        parts["reward"]["type"] = ["number", "null"]  # as Kaggle's make rewrites it
+        kaggle_version = metadata.version("kaggle-environments")
+        return header | {"module_version": kaggle_version, "specification": parts, "schema_version": 1}
+
+    def kaggle_caveat(self, action_type: str) -> str | None:
+        if action_type == "numpy.ndarray":
+            return "It answers with a numpy array. env.run drops that and charges the penalty: return int(action)."
+        return None

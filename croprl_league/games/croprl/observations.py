@@ -1,0 +1,122 @@
+"""Turns a game's record into observations, and observations back into a record."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from croprl_league.games.interface import Json
+from croprl_league.sim import names
+from croprl_league.sim.state import Array
+
+CROPS = tuple(enumerate(names.CROP_NAMES))[1:]
+
+# Observation keys that are a farm's fields just as they are.
+FARM_KEYS = {
+    "current_water_level": "water",
+    "soil_nitrogen": "nitrogen",
+    "active_crop_type": "crop",
+    "crop_age_months": "age",
+    "crop_health": "health",
+    "stored_crop_type": "stored_crop",
+    "stored_amount": "stored_tons",
+    "stored_age_months": "stored_age",
+    "cash_balance": "cash",
+    "current_debt": "debt",
+    "loan_interest_rate": "loan_rate",
+    "current_land_price": "land_value",
+    "net_worth": "net_worth",
+    "months_overdrawn": "months_overdrawn",
+    "posts_this_month": "posts",
+    "total_penalties": "penalties",
+    "reward": "reward",
+}
+_PRICE_KEYS = [f"market_price_crop_{crop}" for crop, _ in CROPS]
+_SEED_KEYS = [f"cost_seed_{crop}" for crop, _ in CROPS]
+
+
+class Observer:
+    """Reads one game. It keeps views of the record, because making them costs more than reading them."""
+
+    def __init__(self, games: Array, configuration: Json) -> None:
+        self._configuration = configuration
+        self._seed_costs = [crop["seedCost"] for crop in configuration["cropParams"].values()]
+        self._calendar = games[["month", "forecast", "inflation"]]
+        self._markets = games["markets"][0, 1:]
+        farms = games["farms"][0, : games["players"][0]]
+        self._farms, self._queues = farms[list(FARM_KEYS.values())], farms["queued"]
+
+    def month(self) -> Json:
+        """The shared keys that change only at a month end."""
+        month, forecast, inflation = self._calendar.item()
+        spot, backlog, price, tons, level, _, phase, _ = zip(*self._markets.tolist(), strict=True)
+        return {
+            "months_elapsed": month,
+            "current_month": month % 12 + 1,
+            "current_season": names.SEASON_NAMES[names.SEASON_OF_MONTH[month % 12]],
+            "expected_rainfall": forecast,
+            "inflation_factor": inflation,
+            **{key: cost * inflation for key, cost in zip(_SEED_KEYS, self._seed_costs, strict=True)},
+            "cost_irrigate": self._configuration["costIrrigate"] * inflation,
+            "cost_fertilize": self._configuration["costFertilize"] * inflation,
+            **dict(zip(_PRICE_KEYS, spot, strict=True)),
+            "market": {
+                "params": self._configuration["marketParams"],
+                "last_clearing": {name: {"price": price[crop - 1], "tons": tons[crop - 1]} for crop, name in CROPS},
+                "backlog": dict(zip(names.CROP_NAMES[1:], backlog, strict=True)),
+                "hype": {
+                    name: {"phase": names.HYPE_PHASE_NAMES[phase[crop - 1]], "level": level[crop - 1]}
+                    for crop, name in CROPS[names.FIRST_HYPE_CROP - 1 :]
+                },
+            },
+        }
+
+    def farms(self) -> list[Json]:
+        """Each seat's own keys that come straight from its farm."""
+        farms = [dict(zip(FARM_KEYS, row, strict=True)) for row in self._farms.tolist()]
+        for farm, queue in zip(farms, self._queues.tolist(), strict=True):
+            farm["queued_tons"] = {name: queue[crop] for crop, name in CROPS if queue[crop]} if any(queue) else {}
+        return farms
+
+    def secrets(self) -> Json:
+        """What the game needs and no observation shows, and the month's demand shock, for replay viewers."""
+        shocks = self._markets["shock"].tolist()
+        return {
+            "months_at_peak": self._markets["months_at_peak"].tolist(),
+            "shocks": {name: shocks[crop - 1] for crop, name in CROPS if shocks[crop - 1]},
+        }
+
+
+@cache
+def action_ids(bits: int) -> tuple[int, ...]:
+    return tuple(action for action in range(names.ACTION_COUNT) if bits >> action & 1)
+
+
+def restore_world(games: Array, seen: Mapping[str, Any]) -> None:
+    """Set all that is public in a batch of one game, from any seat's observation."""
+    game, market = games[0], seen["market"]
+    game.step, game.month = seen["current_step"], seen["months_elapsed"]
+    game.slot = game.rules.action_slots - seen["slots_left"]
+    game.forecast, game.inflation = seen["expected_rainfall"], seen["inflation_factor"]
+    for crop, name in CROPS:
+        row, clearing = game.markets[crop], market["last_clearing"][name]
+        row.spot, row.backlog = seen[_PRICE_KEYS[crop - 1]], market["backlog"][name]
+        row.cleared_price, row.cleared_tons = clearing["price"], clearing["tons"]
+        if hype := market["hype"].get(name):
+            row.hype_phase, row.hype_level = names.HYPE_PHASE_NAMES.index(hype["phase"]), hype["level"]
+    for farm, public in zip(game.farms, seen["farms"], strict=False):
+        farm.crop, farm.age = public["active_crop_type"], public["crop_age_months"]
+        farm.standing = names.PLAYING if public["active"] else names.FORFEITED
+
+
+def restore_farm(games: Array, own: Mapping[str, Any]) -> None:
+    """Set one farm exactly, from its own observation."""
+    farm = games[0].farms[own["player"]]
+    for key, field in FARM_KEYS.items():
+        farm[field] = own[key]
+    farm.queued[1:] = [own["queued_tons"].get(name, 0.0) for _, name in CROPS]
+
+
+def restore_secrets(games: Array, secrets: Mapping[str, Any]) -> None:
+    markets = games["markets"][0, 1:]
+    markets["months_at_peak"] = secrets["months_at_peak"]
+    markets["shock"] = [secrets["shocks"].get(name, 0.0) for _, name in CROPS]

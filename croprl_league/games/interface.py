@@ -1,0 +1,63 @@
+"""All that the runner and the league know of a game."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+from croprl_league.config.variants import Variant
+
+ACTIVE, INACTIVE, DONE = "ACTIVE", "INACTIVE", "DONE"
+ERROR, TIMEOUT, INVALID = FAILED = ("ERROR", "TIMEOUT", "INVALID")
+
+Json = dict[str, Any]
+
+
+class Episode(Protocol):
+    """One game in progress. It goes on while any seat's status is ACTIVE."""
+
+    configuration: Json  # as bots see it: no seed
+    statuses: list[str]  # Kaggle's, by seat
+    overage: list[float]  # each seat's bank of seconds; the caller draws on it before `step`
+
+    def observation(self, seat: int) -> Json:
+        """What this seat's bot sees now. Its nested values are the episode's own: copy them before any change."""
+
+    def step(self, actions: Sequence[Any], failures: Mapping[int, str]) -> None:
+        """Play one untrusted action for each seat. `failures` holds ERROR or TIMEOUT for bots that just failed."""
+
+    def state(self) -> list[Json]:
+        """This step, as an entry of a Kaggle replay's `steps`. Later steps don't change it."""
+
+    def rejection(self, seat: int) -> str:
+        """Why the game gave this seat the status INVALID."""
+
+    def illegal_actions(self, seat: int) -> dict[str, int]:
+        """How many of this seat's actions were refused, by reason."""
+
+    def accounts(self, seat: int) -> dict[str, dict[str, float]]:
+        """Where the seat's score came from, as named amounts in sections. Empty if the game keeps no account."""
+
+
+class Game(Protocol):
+    name: str
+    version: str  # of its rules
+    seat_counts: Sequence[int]
+    seats_differ: bool  # whether a seed must be played from each seat to be fair
+    climates: Sequence[str]
+
+    def variants(self) -> dict[str, Variant]: ...
+
+    def bundled_bots(self) -> dict[str, bytes]:
+        """Each bundled bot's source, by name."""
+
+    def settings_schema(self) -> dict[str, Json]: ...
+
+    def check_settings(self, settings: Mapping[str, Any] | None) -> Json:
+        """A checked copy that is plain JSON and needs no file. Raises InputError."""
+
+    def start(self, settings: Json, seed: int, players: int) -> Episode: ...
+
+    def replay_header(self) -> Json:
+        """The keys of Kaggle's `env.toJSON()` that every episode shares."""
+
+    def kaggle_caveat(self, action_type: str) -> str | None:
+        """How plain `env.run` would treat an action of this Python type differently, if it would."""

@@ -1,0 +1,1 @@
+"""CropRL as an environment of kaggle-environments."""

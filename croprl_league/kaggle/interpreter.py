@@ -1,0 +1,95 @@
+"""CropRL's interpreter and text renderer. Between steps, the whole game lives in Kaggle's state."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from kaggle_environments.errors import InvalidArgument
+from kaggle_environments.utils import structify
+
+from croprl_league.config.resolve import check_settings, resolve
+from croprl_league.errors import InputError
+from croprl_league.games.croprl import dashboard
+from croprl_league.games.croprl.episode import CropEpisode
+from croprl_league.games.croprl.specification import SECRET_KEY
+from croprl_league.games.interface import ACTIVE, ERROR, TIMEOUT, Json
+from croprl_league.seeds import draw_seed
+from croprl_league.text import defuse
+
+
+@dataclass(frozen=True)
+class Interpreter:
+    """Remembers what the user asked for, which `env.configuration` loses once it is resolved and scrubbed.
+
+    Each environment gets its own as `env.interpreter`, the one place that both `clone()` and `reset()` keep.
+    """
+
+    settings: Json = field(default_factory=dict)  # with the seed, if the user chose one
+    published: Json = field(default_factory=dict)  # what was last written to env.configuration
+
+    def interpret(self, state: list[Any], env: Any, logs: list[Json]) -> list[Json]:
+        for log in logs:  # Kaggle embeds bots' output in its pages too
+            log.update({stream: defuse(log[stream]) for stream in ("stdout", "stderr") if stream in log})
+        try:
+            if SECRET_KEY not in state[0].observation:
+                return self._reset(env, len(state))
+            return self._step(state, env)
+        except InputError as error:
+            raise InvalidArgument(str(error)) from None
+
+    def _reset(self, env: Any, players: int) -> list[Json]:
+        settings = self.settings | _edits(env.configuration, self.published)
+        if not self.published and settings.get("seed") is None:
+            settings["seed"] = env.info.get("seed")  # as in make(info=replay["info"])
+        settings = check_settings(settings)
+        episode = CropEpisode(settings, settings["seed"] if "seed" in settings else draw_seed(), players)
+        _publish(env, settings, episode)
+        return episode.state()
+
+    def resume(self, env: Any) -> CropEpisode:
+        """The game as it stands in `env.state`."""
+        secret, settings = env.state[0].observation[SECRET_KEY], self.settings
+        if not self.published:  # made from saved steps: the game keeps its settings, but for those given anew
+            saved = check_settings(secret.settings)
+            settings = check_settings(saved | _edits(check_settings(env.configuration), resolve(saved, secret.seed)))
+        elif edits := _edits(env.configuration, self.published):
+            settings = check_settings(settings | edits)
+        episode = CropEpisode.resume(env.state, settings)
+        _publish(env, settings, episode)
+        return episode
+
+    def _step(self, state: list[Any], env: Any) -> list[Json]:
+        episode = self.resume(env)
+        # INVALID is not a failure: Kaggle dropped the action, which now reads as None and costs the penalty.
+        failures = {
+            seat: agent.status
+            for seat, agent in enumerate(state)
+            if agent.status in (ERROR, TIMEOUT) and episode.statuses[seat] == ACTIVE
+        }
+        episode.step([agent.action for agent in state], failures)
+        return episode.state()
+
+
+def _edits(configuration: Json, known: Json) -> Json:
+    return {key: value for key, value in configuration.items() if key not in known or value != known[key]}
+
+
+def _publish(env: Any, settings: Json, episode: CropEpisode) -> None:
+    env.info["seed"] = episode.seed
+    env.interpreter = Interpreter(settings, episode.configuration).interpret
+    # In place, because the agents of a running game hold this very object.
+    for key, value in _edits(episode.configuration, env.configuration).items():
+        setattr(env.configuration, key, structify(value))
+
+
+def render_text(state: list[Any], env: Any) -> str:
+    first = state[0].observation
+    configuration = resolve(check_settings(first[SECRET_KEY].settings), first[SECRET_KEY].seed)
+    lines = [dashboard.calendar_line(first, configuration), ""]
+    for seat, agent in enumerate(state):
+        score = "none" if agent.reward is None else f"{agent.reward:,.0f}"
+        lines += [
+            f"PLAYER {seat} ({agent.status}), score {score}",
+            *dashboard.farm_lines(agent.observation, configuration),
+            "",
+        ]
+    return "\n".join([*lines, *dashboard.market_lines(first, configuration), *dashboard.forum_lines(first)])
