@@ -1,8 +1,5 @@
-"""The replay page."""
+"""The replay page: one HTML document that needs no network, put together from the files beside this one."""
 
-from pathlib import Path
+from croprl_league.viewer.page import document, replay_page
 
-
-def document() -> str:
-    """The viewer as one whole HTML document, with no episode in it."""
-    return (Path(__file__).parent / "index.html").read_text(encoding="utf-8")
+__all__ = ["document", "replay_page"]
