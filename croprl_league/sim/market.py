@@ -89,14 +89,19 @@ def move_hype(game: Game, crop: int) -> None:
 
 
 @rule
+def base_price(game: Game, crop: int) -> float:
+    return game.curves[crop]["base"] * game.inflation  # uncompiled, `.base` is numpy's own attribute
+
+
+@rule
 def target_price(game: Game, crop: int) -> float:
     hype = 1.0 + game.markets[crop].hype_level * (game.crops[crop].hype_premium - 1.0)
-    return game.curves[crop].base * game.inflation * game.rules.market_seasonal_multipliers[game.month % 12] * hype
+    return base_price(game, crop) * game.rules.market_seasonal_multipliers[game.month % 12] * hype
 
 
 @rule
 def set_spot(game: Game, crop: int, price: float) -> None:
-    base = game.curves[crop].base * game.inflation
+    base = base_price(game, crop)
     game.markets[crop].spot = luck.clip(price, 0.5 * base, 2.5 * base)
 
 
