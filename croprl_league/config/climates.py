@@ -79,10 +79,11 @@ def with_climate_loaded(settings: Mapping[str, Any], prices: PriceTable) -> dict
     settings = dict(settings)
     choice, source = settings.pop("marketClimate", None), "customClimate"
     if isinstance(choice, os.PathLike) or (isinstance(choice, str) and _is_path(choice)):
-        path = Path(choice).expanduser()
+        path = Path(os.path.expanduser(choice))  # Path's own method raises for an unknown user
         settings["customClimate"], source = _read_climate(path) | {"name": path.stem}, str(path)
     elif choice is not None:
         settings["marketClimate"] = choose("climate", choice, bundled_climates())
+        _check_bundled(settings["marketClimate"], prices)
     if settings.get("customClimate") is not None:
         settings["customClimate"] = _checked_for_game(settings["customClimate"], prices, source)
     return settings
@@ -136,6 +137,12 @@ def _is_path(choice: str) -> bool:
 def _read_climate(path: Path) -> Climate:
     climate: Climate = checked(read_json(path), FILE_SCHEMA, str(path))
     return climate
+
+
+@cache
+def _check_bundled(name: str, prices: PriceTable) -> None:
+    """Anyone may add a file to the folder, so it gets the same checks as a file named by its path."""
+    _checked_for_game(bundled_climates()[name], prices, str(paths.CLIMATES / f"{name}.json"))
 
 
 def _checked_for_game(given: Any, prices: PriceTable, source: str) -> Climate:

@@ -16,7 +16,8 @@ Settings = dict[str, Any]
 def as_mapping(settings: object) -> Mapping[str, Any]:
     if settings is not None and not isinstance(settings, Mapping):
         raise InputError(f'The configuration is {settings!r:.80}, but must be an object, as {{"seed": 7}}.')
-    return settings or {}
+    # Kaggle adds this key to the configuration that it hands a bot file, which may pass it on to make().
+    return {key: value for key, value in (settings or {}).items() if key != "__raw_path__"}
 
 
 def check_against(settings: Mapping[str, Any], schema: dict[str, Schema]) -> Settings:

@@ -19,6 +19,9 @@ SEED = integer("Decides all luck, and is hidden from bots. Without one, each gam
     "default": None,
 }
 
+# No default, because Kaggle would fill it in and hide that difficulty should decide.
+_BY_DIFFICULTY = {"type": ["number", "null"]}
+
 CROP_COLUMNS = {
     "seedCost": number("The price of planting.", 0, MONEY),
     "growthMonths": integer("Months from planting to full ripeness.", 1, 60),
@@ -59,9 +62,9 @@ def settings_schema() -> dict[str, Schema]:
             "enum": list(tables.DIFFICULTIES),
             "default": "medium",
         },
-        # These two have no default, because Kaggle would fill it in and hide that difficulty should decide.
-        "initialCash": number("Each farmer's cash at the start.", 0, MONEY),
-        "baseInterestRate": number("The yearly interest on a loan, before adjustments. 0 means none at all.", 0, 2),
+        "initialCash": number("Each farmer's cash at the start.", 0, MONEY) | _BY_DIFFICULTY,
+        "baseInterestRate": number("The yearly interest on a loan, before adjustments. 0 means none at all.", 0, 2)
+        | _BY_DIFFICULTY,
         "loanChunk": number("The size of a loan.", 0, MONEY, 5000),
         "baseLandPrice": number("The value of a field whose nitrogen is 1.", 0, MONEY, 10000),
         "monthlyFixedCost": number("Paid at each month end.", 0, MONEY, 200),

@@ -87,14 +87,14 @@ def _tidy(value: Any, schema: Schema, path: tuple[str, ...]) -> Any:
         return [_tidy(item, schema.get("items", {}), (*path, str(index))) for index, item in enumerate(value)]
     if isinstance(value, float):
         if not math.isfinite(value):
-            raise InputError(f"{where} is {json.dumps(value)}, but must be a finite number.")
+            raise InputError(f"{where or 'The value'} is {json.dumps(value)}, but must be a finite number.")
         if value.is_integer() and "integer" in schema.get("type", ""):
             return int(value)
     return value
 
 
 def _explain(error: jsonschema.ValidationError) -> InputError:
-    where = ".".join(map(str, error.absolute_path)) or "The whole"
+    where = ".".join(map(str, error.absolute_path)) or "The value"
     rule: Any = error.validator_value
     match error.validator:
         case "enum":
@@ -109,6 +109,10 @@ def _explain(error: jsonschema.ValidationError) -> InputError:
             need = f"have at least {rule} items"
         case "maxItems":
             need = f"have at most {rule} items"
+        case "maxLength":
+            need = f"have at most {rule} characters"
+        case "uniqueItems":
+            need = "name each item once"
         case _:
             return InputError(f"{where}: {error.message:.200}.")
     return InputError(f"{where} is {error.instance!r:.80}, but must {need}.")
