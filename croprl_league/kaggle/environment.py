@@ -1,6 +1,8 @@
 """Registers CropRL with kaggle-environments, and makes environments with their climate resolved."""
 
 from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
+from functools import cache
 from typing import Any
 
 from croprl_league import viewer
@@ -26,14 +28,37 @@ class BundledAgents(Mapping[str, Callable[..., Any]]):
         return len(bundled_bot_files())
 
 
+class CropEnvironment(kaggle_environments.core.Environment):
+    """Kaggle's environment, with two of its slips mended."""
+
+    def clone(self) -> Any:
+        twin = super().clone()
+        twin.__class__, twin.info = type(self), deepcopy(self.info)  # Kaggle drops `info`, and the seed with it
+        return twin
+
+    def train(self, agents: list[Any] | None = None) -> Any:
+        """Kaggle adds shared keys and removes hidden ones as items only, so attributes have to be made afresh."""
+        trainer, structify = super().train(agents), kaggle_environments.utils.structify
+        return structify(
+            {"reset": lambda: structify(trainer.reset()), "step": lambda action: structify(trainer.step(action))}
+        )
+
+
+@cache
+def _load_rules() -> None:
+    """Kaggle swallows what an interpreter prints, so the first compile happens here, where it can say so."""
+    load_game("croprl").start({}, seed=0, players=1).step([0], {})
+
+
 def register() -> None:
+    _load_rules()
     kaggle_environments.register(
         "croprl",
         {
             "specification": specification(),
             "interpreter": Interpreter().interpret,
             "renderer": render_text,
-            "html_renderer": viewer.document,
+            "html_renderer": lambda: viewer.document(),  # Kaggle needs a plain function, with __code__
             "agents": BundledAgents(),
         },
     )
@@ -46,7 +71,7 @@ def make(name: str, configuration: Mapping[str, Any] | None, **options: Any) -> 
         settings = game.kaggle_configuration(settings, settings["seed"] if "seed" in settings else draw_seed())
         return kaggle_environments.make(game.name, settings, **options)
     register()
-    env = kaggle_environments.make(game.name, settings, **options)
+    env = CropEnvironment(**kaggle_environments.environments[game.name], configuration=settings, **options)
     if options.get("steps"):
         Interpreter().resume(env)  # Kaggle would ask the bots once before the interpreter could resolve anything
     return env

@@ -11,7 +11,7 @@ from croprl_league.errors import InputError
 from croprl_league.games.croprl import dashboard
 from croprl_league.games.croprl.episode import CropEpisode
 from croprl_league.games.croprl.specification import SECRET_KEY
-from croprl_league.games.interface import ACTIVE, ERROR, TIMEOUT, Json
+from croprl_league.games.interface import ACTIVE, ERROR, INACTIVE, TIMEOUT, Json
 from croprl_league.seeds import draw_seed
 from croprl_league.text import defuse
 
@@ -30,7 +30,7 @@ class Interpreter:
         for log in logs:  # Kaggle embeds bots' output in its pages too
             log.update({stream: defuse(log[stream]) for stream in ("stdout", "stderr") if stream in log})
         try:
-            if SECRET_KEY not in state[0].observation:
+            if all(agent.status == INACTIVE for agent in state):  # as only Kaggle's reset leaves them
                 return self._reset(env, len(state))
             return self._step(state, env)
         except InputError as error:
@@ -47,10 +47,14 @@ class Interpreter:
 
     def resume(self, env: Any) -> CropEpisode:
         """The game as it stands in `env.state`."""
+        if SECRET_KEY not in env.state[0].observation:
+            raise InputError("Can't go on from these steps. Give the `steps` of a CropRL replay, with nothing removed.")
         secret, settings = env.state[0].observation[SECRET_KEY], self.settings
         if not self.published:  # made from saved steps: the game keeps its settings, but for those given anew
             saved = check_settings(secret.settings)
             settings = check_settings(saved | _edits(check_settings(env.configuration), resolve(saved, secret.seed)))
+            if len(env.steps) == 1:  # Kaggle's run starts such a game again, and it must be the same one
+                settings.setdefault("seed", secret.seed)
         elif edits := _edits(env.configuration, self.published):
             settings = check_settings(settings | edits)
         episode = CropEpisode.resume(env.state, settings)

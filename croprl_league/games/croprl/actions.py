@@ -1,5 +1,6 @@
 """Reads what a bot returned, and explains what was refused."""
 
+import contextlib
 import reprlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -43,7 +44,7 @@ def read_action(returned: Any) -> Action:
     if action != names.POST_MESSAGE or message is None:
         return Action(action, None, recorded)
     if not isinstance(message, str):
-        return Action(names.NO_ACTION, None, recorded | {"forum_message": [type(message).__name__]})
+        return Action(names.NO_ACTION, None, recorded | {"forum_message": ["not text"]})
     message = _plain(message)
     return Action(action, message, recorded | {"forum_message": message})
 
@@ -79,5 +80,6 @@ def _plain(value: Any) -> Any:
             return "(a number out of range)"
         return int(value) if isinstance(value, int) else float(value)
     if isinstance(value, dict | list):
-        return _plain(reprlib.repr(dict(value) if isinstance(value, dict) else list(value)))
+        with contextlib.suppress(ValueError):  # an integer with more digits than Python will print
+            return _plain(reprlib.repr(dict(value) if isinstance(value, dict) else list(value)))
     return _plain(f"({type(value).__name__})")

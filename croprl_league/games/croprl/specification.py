@@ -56,6 +56,19 @@ _OWN = {
     "text": ("string", "These facts as a dashboard. Only with textObservation."),
 }
 
+# Any other key, at any depth, raises in Kaggle's Struct and would void the game. The rule is not under "$defs",
+# which Kaggle would check against the metaschema again for every action.
+_AGAIN = {"$ref": "#/plainKeys"}
+_KEYS_THAT_KAGGLE_CAN_HOLD = {
+    "$id": "action",
+    **_AGAIN,
+    "plainKeys": {
+        "propertyNames": {"type": "string", "not": {"const": "self"}},
+        "additionalProperties": _AGAIN,
+        "unevaluatedItems": _AGAIN,  # a Struct drops the key "items"
+    },
+}
+
 
 def observation_schema() -> dict[str, Json]:
     schema: dict[str, Json] = {
@@ -89,7 +102,7 @@ def specification() -> Json:
         "action": {
             "description": 'An id from 0 to 14, its name, or {"action_id": 11, "forum_message": "..."}.',
             "type": ["integer", "number", "string", "object", "array", "boolean", "null"],
-            "propertyNames": {"type": "string", "not": {"const": "self"}},  # others raise in Kaggle's Struct
+            **_KEYS_THAT_KAGGLE_CAN_HOLD,
             "default": None,
         },
         # No default, or clone() would turn a failed bot's null into 0.
