@@ -62,6 +62,16 @@ def test_standard_kaggriculture_is_exactly_kaggles_game():
     assert ours.configuration == kaggles.configuration
 
 
+@pytest.mark.parametrize("cut", [0, 4])
+def test_kaggriculture_replays_and_resumes_with_the_climate_of_the_seed_in_info(cut):
+    settings = {"marketClimate": "random", "episodeSteps": 30, "weedSpawnChance": 0.5, "actTimeout": 600}
+    first = croprl_league.make("kaggriculture", settings)
+    steps = plain(first.run(["starter", "pass"]))
+    again = croprl_league.make("kaggriculture", settings, info=dict(first.info), steps=steps[:cut])
+    assert again.configuration == first.configuration
+    assert plain(again.run(["starter", "pass"])) == steps
+
+
 def test_kaggricultures_fixed_climates():
     glut = {"STRAWBERRY": 3.2, "MELON": 7.2, "MILK": 3.2, "WOOL": 6.4}
     assert kaggriculture_overrides("glut") == {name: {"above_target": target} for name, target in glut.items()}

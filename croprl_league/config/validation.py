@@ -90,6 +90,8 @@ def _tidy(value: Any, schema: Schema, path: tuple[str, ...]) -> Any:
             raise InputError(f"{where or 'The value'} is {json.dumps(value)}, but must be a finite number.")
         if value.is_integer() and "integer" in schema.get("type", ""):
             return int(value)
+    elif not isinstance(value, str | int | None):
+        raise InputError(f"{where} is {value!r:.80}, which JSON can't hold.")
     return value
 
 

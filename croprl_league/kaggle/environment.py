@@ -68,10 +68,19 @@ def make(name: str, configuration: Mapping[str, Any] | None, **options: Any) -> 
     game = load_game(name)
     settings = game.check_settings(configuration)
     if isinstance(game, KaggleGame):
-        settings = game.kaggle_configuration(settings, settings["seed"] if "seed" in settings else draw_seed())
-        return kaggle_environments.make(game.name, settings, **options)
+        return _make_kaggle_game(game, settings, options)
     register()
     env = CropEnvironment(**kaggle_environments.environments[game.name], configuration=settings, **options)
     if options.get("steps"):
         Interpreter().resume(env)  # Kaggle would ask the bots once before the interpreter could resolve anything
+    return env
+
+
+def _make_kaggle_game(game: KaggleGame, settings: dict[str, Any], options: dict[str, Any]) -> Any:
+    # Kaggle's games prefer the seed in `info`, and the climate must come from the seed that is played.
+    seed = (options.get("info") or {}).get("seed")
+    configuration = game.kaggle_configuration(settings, settings.get("seed", draw_seed()) if seed is None else seed)
+    env = kaggle_environments.make(game.name, configuration, **options)
+    if options.get("steps") and "seed" in configuration:
+        kaggle_environments.utils.resolve_episode_seed(env)  # no reset has hidden it from the bots
     return env

@@ -45,6 +45,7 @@ def nested(depth):
         ({"maxMonths": 1.5}, "maxMonths is 1.5, but must be a whole number."),
         ({"maxMonths": True}, "maxMonths is True, but must be a whole number."),
         ({"initialCash": "100"}, "initialCash is '100', but must be a number."),
+        ({"initialCash": 1j}, "initialCash is 1j, which JSON can't hold."),
         ({"textObservation": 1}, "textObservation is 1, but must be true or false."),
         ({"marketParams": []}, "marketParams is [], but must be an object"),
         ({"cropParams": {"CORN": 5}}, "cropParams.CORN is 5, but must be an object"),

@@ -90,15 +90,20 @@ def test_a_failed_bot_has_no_score_and_its_queue_is_dropped():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_swapping_seats_swaps_the_scores_exactly(seed):
-    def farmer(name):
+    def farmer(target):
         """All sell wheat in the same months, in amounts that differ, so the order of a sum would show."""
-        whim = erratic((seed, name))
-        return lambda seen: 7 if seen.crop_age_months >= 3 else 2 if 2 in seen.legal_actions else whim(seen) % 2 * 5
+
+        def bot(seen):
+            if seen.crop_age_months >= 3:
+                return "HARVEST_SELL"
+            return "PLANT_WHEAT" if not seen.active_crop_type else "FERTILIZE" if seen.soil_nitrogen < target else 0
+
+        return bot
 
     results = []
-    for order in permutations("abc"):
-        match = Match(4, seed, maxMonths=24, initialCash=1e5, marketClimate="random")
-        match.play([*map(farmer, order), erratic(seed)])
-        results.append(dict(zip([*order, "d"], match.scores, strict=True)))
-    assert len(set(results[0].values())) == 4
+    for order in permutations([0.1, 0.4, 0.7]):
+        match = Match(4, seed, maxMonths=36, initialCash=1e5, marketClimate="random")
+        markets = [step[0].market for step in match.play([*map(farmer, order), erratic(seed)])]
+        results.append((dict(zip([*order, "erratic"], match.scores, strict=True)), markets))
+    assert len(set(results[0][0].values())) == 4
     assert all(result == results[0] for result in results)
