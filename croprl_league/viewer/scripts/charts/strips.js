@@ -1,0 +1,37 @@
+import { path, svg } from "../dom.js";
+import { cropLabel, shortDate } from "../format.js";
+import { seatLabel } from "../icons.js";
+import { plantingsOf } from "../replay/history.js";
+import { box, caption, hint, lane } from "./lane.js";
+
+const STRIP_HEIGHT = 18;
+const LETTER_WIDTH = 6;
+
+/** What grew when in one field. */
+export function stripLane(story, seat) {
+  const plantings = plantingsOf(story, seat);
+  const exit = story.exits[seat];
+  return lane("strip", STRIP_HEIGHT, seatLabel(story, seat), (x, width) => {
+    const at = (step) => x(story.times[step]);
+    return [
+      box("bare-ground", 0, exit ? at(exit.step) : width, 1, STRIP_HEIGHT - 1, { rx: 3 }),
+      plantings.map((planting) => plantingBar(story, planting, at)),
+      exit && caption("exit", Math.min(at(exit.step) + 4, width - 56), 13, exit.label),
+    ];
+  });
+}
+
+function plantingBar(story, { crop, from, to, rotFrom }, at) {
+  const name = cropLabel(crop);
+  const [left, right] = [at(from), at(to)];
+  const room = (rotFrom === undefined ? right : at(rotFrom)) - left - 3;
+  const label = [name, name.slice(0, 4), name.slice(0, 2)].find((text) => text.length * LETTER_WIDTH <= room);
+  return svg(
+    "g.planting",
+    { "data-crop": crop },
+    hint(`${name}, ${shortDate(story.monthOfAction(from))} to ${shortDate(story.monthOfAction(to))}`),
+    box("stay", left, right, 1, STRIP_HEIGHT - 1, { rx: 3 }),
+    rotFrom !== undefined && path("rot", `M${at(rotFrom)} ${STRIP_HEIGHT / 2}H${right}`),
+    label && caption("crop-name", left + 1.5 + room / 2, 12.5, label),
+  );
+}

@@ -1,0 +1,47 @@
+import { card, el } from "../dom.js";
+import { shortDate } from "../format.js";
+import { icon, seatBadge } from "../icons.js";
+import { MOMENT_KINDS } from "../replay/moments.js";
+import { feedView } from "./feed.js";
+
+/** The key moments, all of them or one kind. */
+export function highlightsView(story, player, moments) {
+  let listed = moments;
+  const visit = (moment) => moment && player.visit(moment.step, moment.seats[0]);
+  const feed = feedView((moment) => momentRow(story, moment), visit, "Nothing out of the ordinary happens.");
+
+  function filterButton(label, subset) {
+    const onclick = () => {
+      listed = subset;
+      for (const other of filters) other.setAttribute("aria-pressed", other === button);
+      feed.show(listed, player.step);
+    };
+    const attributes = { type: "button", "aria-pressed": subset === moments, onclick };
+    const button = el("button.chip", attributes, label, " ", el("span.count", subset.length));
+    return button;
+  }
+  const filters = [
+    filterButton("All", moments),
+    ...Object.entries(MOMENT_KINDS).flatMap(([kind, { label }]) => {
+      const subset = moments.filter((moment) => moment.kind === kind);
+      return subset.length ? [filterButton(label, subset)] : [];
+    }),
+  ];
+
+  return {
+    node: card("moments", "Key moments", moments.length > 0 && el("div.chips", filters), feed.node),
+    show: (step) => feed.show(listed, step),
+    next: () => visit(listed.find(({ step }) => step > player.step)),
+    previous: () => visit(listed.findLast(({ step }) => step < player.step)),
+  };
+}
+
+function momentRow(story, { kind, step, seats, title, detail }) {
+  // A shock or a peak opens a month. Everything else comes of what was done in one.
+  const month = ["shock", "hype"].includes(kind) ? story.month(step) : story.monthOfAction(step);
+  return [
+    el("span.emblem", { "data-kind": kind }, icon(MOMENT_KINDS[kind].symbol)),
+    el("span.row", el("b", title), el("time", shortDate(month))),
+    el("span.detail", seats.map(seatBadge), detail),
+  ];
+}
