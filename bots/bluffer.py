@@ -1,7 +1,7 @@
 """Bluffer: scare the neighbours off its crops by booking gluts that never come, then sell into the empty market.
 
 It grows what the price table favours and sells at harvest, so it knows its next crop ahead of time. It books that sale
-before anyone else has planted, at several times the true tons. That works on whoever believes the forum.
+before anyone else has planted, at twice the true tons. That works on whoever believes the forum.
 """
 
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 WAIT, IRRIGATE, FERTILIZE, HARVEST_SELL, POST = 0, 4, 5, 7, 11
 PLANT = {"CORN": 1, "WHEAT": 2, "CHICKPEA": 3, "MATCHA": 12, "QUINOA": 13, "TURMERIC": 14}
 MONTHS_OF = {"WINTER": (9, 10, 11, 0), "SPRING": (1, 2), "SUMMER": (3, 4), "MONSOON": (5, 6, 7, 8)}  # January is 0
-EXAGGERATION = 3
+EXAGGERATION = 2
 
 
 def favourite(planted: int, obs: Any, config: Any) -> tuple[str, float, int]:

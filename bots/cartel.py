@@ -1,7 +1,7 @@
 """Cartel: book a selling month on the forum, keep it, and stay out of the way of everyone else's bookings.
 
-It picks the crop and the month that add most to the takings of all who have booked, itself included. It believes
-every word, and knows nothing of a neighbour who stays silent.
+It picks the crop and the month that pay best once the booked sales are counted. It believes every word, and knows
+nothing of a neighbour who stays silent.
 """
 
 import math
@@ -12,7 +12,7 @@ WAIT, IRRIGATE, FERTILIZE, HARVEST_STORE, HARVEST_SELL, SELL_INVENTORY, POST = 0
 PLANT = {"CORN": 1, "WHEAT": 2, "CHICKPEA": 3, "MATCHA": 12, "QUINOA": 13, "TURMERIC": 14}
 NAMES = ["", *PLANT]  # by crop id
 SEASONS = ["WINTER"] + ["SPRING"] * 2 + ["SUMMER"] * 2 + ["MONSOON"] * 4 + ["WINTER"] * 3
-BOOKING = re.compile(r"SELL ([A-Z]+) ([0-9]+(?:\.[0-9]+)?) MONTH ([0-9]+)")
+BOOKING = re.compile(r"SELL ([A-Z]+) ([0-9]{1,7}(?:\.[0-9]+)?) MONTH ([0-9]+)")
 LONGEST_HOLD = 3  # so that the store is free by the next harvest
 
 Sale = tuple[int, float]  # month, tons
@@ -22,33 +22,31 @@ diaries: dict[int, dict[tuple[int, str], Sale]] = {}  # (poster, crop) -> their 
 promises: dict[int, dict[int, int]] = {}  # the month that a crop of ours ripens -> the month booked for it
 
 
-def takings(name: str, sales: list[Sale], obs: Any, config: Any) -> float:
-    """What these sales fetch together, at the crop's usual price."""
-    curve, now, total = obs.market.params[name], obs.months_elapsed, 0.0
-    supplies = [(now, obs.market.backlog[name]), *sales]
-    for month, tons in sales:
-        supply = sum(other * config.supplyCarryOver ** (month - when) for when, other in supplies if when <= month)
-        func, target = (
-            (curve.above_func, -curve.above_target) if supply >= curve.I0 else (curve.below_func, curve.below_target)
-        )
-        gap, full = abs(supply - curve.I0), curve["T"]
-        depth = (
-            math.log1p(gap) / math.log1p(full) if func == "log" else (gap / full) ** {"sq": 2, "sqrt": 0.5}.get(func, 1)
-        )
-        total += tons * config.marketSeasonalMultipliers[month % 12] * max(config.clearingFloor, 1 + target * depth)
-    return total * curve.base * obs.inflation_factor
+def takings(name: str, sale: Sale, booked: list[Sale], obs: Any, config: Any) -> float:
+    """What a sale fetches at the crop's usual price, after the backlog and the booked sales."""
+    curve, (month, tons) = obs.market.params[name], sale
+    supplies = [(obs.months_elapsed, obs.market.backlog[name]), *booked, sale]
+    excess = (
+        sum(other * config.supplyCarryOver ** (month - when) for when, other in supplies if when <= month) - curve.I0
+    )
+    func, target = (curve.above_func, -curve.above_target) if excess >= 0 else (curve.below_func, curve.below_target)
+    if func == "log":
+        depth = math.log1p(abs(excess)) / math.log1p(curve["T"])
+    else:
+        depth = (abs(excess) / curve["T"]) ** {"linear": 1, "sq": 2, "sqrt": 0.5}[func]
+    usual = curve.base * obs.inflation_factor * config.marketSeasonalMultipliers[month % 12]
+    return tons * usual * max(config.clearingFloor, 1 + target * depth)
 
 
 def best_sale(name: str, planted: int, booked: list[Sale], obs: Any, config: Any) -> tuple[float, Sale]:
-    """The most that this planting can add to the cartel's takings, and the sale that does it."""
+    """The most that this planting can fetch, and the sale that does it."""
     crop = config.cropParams[name]
     ripe = planted + crop.growthMonths
     in_season = sum(SEASONS[month % 12] in crop.optimalSeasons for month in range(planted, ripe)) / crop.growthMonths
     tons = 0.9 * crop.baseYieldTons * (in_season + (1 - in_season) * config.offSeasonMultiplier)
     waits = range(min(LONGEST_HOLD, config.maxStorageAge) + 1)
     sales = [(min(ripe + wait, config.maxMonths - 1), tons * (1 - config.storageLoss) ** wait) for wait in waits]
-    total, sale = max((takings(name, [*booked, sale], obs, config), sale) for sale in sales)
-    return total - takings(name, booked, obs, config), sale
+    return max((takings(name, sale, booked, obs, config), sale) for sale in sales)
 
 
 def booked_sales(name: str, obs: Any) -> dict[int, Sale]:
@@ -89,7 +87,7 @@ def agent(obs: Any, config: Any) -> int | dict[str, Any]:
     for post in obs.forum:
         for name, tons, month in BOOKING.findall(post.text):
             if int(month) < config.maxMonths:
-                diaries[obs.player][post.player, name] = int(month), min(float(tons), 1e9)
+                diaries[obs.player][post.player, name] = int(month), float(tons)
 
     promised = promises[obs.player]
     if obs.stored_crop_type and promised.get(now - obs.stored_age_months, now) <= now:

@@ -2,7 +2,7 @@
 
 It sees neighbours' harvests coming in their fields, works out from `last_clearing` how long each one stores, and
 believes a booking on the forum as far as its poster's record allows. Prices follow from `market.params`, the seasons
-and hype. On that forecast it plans a rotation, and holds each harvest for as long as waiting is worth more than selling.
+and hype. On that forecast it plans a rotation, and holds each harvest while waiting is worth more than selling.
 
 Copies of a planner all want the same crop and the same month. So it lets neighbours plant first, books its own sales,
 and settles a tie by an order of seats that changes every month.
@@ -27,14 +27,14 @@ SHAPES: dict[str, Callable[[float], float]] = {
     "sqrt": math.sqrt,
     "log": math.log1p,
 }
-BOOKING = re.compile(r"SELL ([A-Z]+) ([0-9]+(?:\.[0-9]+)?) MONTH ([0-9]+)")
+BOOKING = re.compile(r"SELL ([A-Z]+) ([0-9]{1,7}(?:\.[0-9]+)?) MONTH ([0-9]+)")
 
 PLAN_MONTHS = 12
 LONGEST_HOLD = 6
-CARE = 0.9  # the share of a perfect crop that a neighbour is expected to get
-OPTION = 0.8  # how much of a month's price noise is gained by being free to wait
-HOLD_COST = 0.01  # a month, for tying up the only store
-LOYALTY = 0.02  # the gain that it passes up to keep a booking
+CARE = 0.95  # the share of a perfect crop that a neighbour is expected to get
+OPTION = 0.7  # how much of a month's price noise is gained by being free to wait
+HOLD_COST = 0.005  # a month, for tying up the only store
+LOYALTY = 0.12  # the gain that it passes up to keep a booking, while a trusted neighbour has booked the same crop
 ECHO = 1.0  # how far neighbours are expected to plant as they did in earlier years
 
 
@@ -154,11 +154,15 @@ class Neighbours:
         recent = self.record[seat][-8:]
         return (sum(recent) + 0.8) / (len(recent) + 1)
 
-    def gives_way(self, seat: int, booking: Booking) -> bool:
+    def partner_trust(self, name: str) -> float:
+        """Our trust in the best of those who have booked this crop."""
+        return max((self.trust(seat) for seat, _ in self.fields() if (seat, name) in self.bookings), default=0.0)
+
+    def gives_way(self, lot: Lot, booking: Booking) -> bool:
         """Whether we both booked in one step of this month, and it is for them to think again."""
-        ours = self.bookings.get((self.obs.player, next(c for (s, c), b in self.bookings.items() if b is booking)))
+        ours = self.bookings.get((self.obs.player, lot.crop))
         tied = ours is not None and ours.heard == booking.heard and booking.heard[0] == self.obs.months_elapsed
-        return tied and turn(seat, self.obs) > turn(self.obs.player, self.obs)
+        return tied and turn(lot.seat, self.obs) > turn(self.obs.player, self.obs)
 
     def chance(self, lot: Lot, month: int) -> float:
         """That a lot is sold in this month, if it has not been yet."""
@@ -167,7 +171,7 @@ class Neighbours:
         booking = self.booking(lot)
         if not booking or month > booking.month:
             return habit
-        due = booking.month + 2 * self.gives_way(lot.seat, booking)
+        due = booking.month + 2 * self.gives_way(lot, booking)
         return habit + self.trust(lot.seat) * ((month == due) - habit)
 
     def lots(self, name: str) -> Iterator[Lot]:
@@ -225,7 +229,7 @@ class Market:
             top = hype.level if hype.phase == "COLLAPSING" else 1.15  # a peak may well last another month
             levels += [top - step / 4 for step in range(1, 5)]
         spot, base = [obs[f"market_price_crop_{NAMES.index(name)}"]], self.curve.base * obs.inflation_factor
-        for month, level in zip(range(self.now + 1, self.now + months), itertools.chain(levels, itertools.repeat(0))):
+        for month, level in zip(range(self.now + 1, self.now + months), levels + [0] * months, strict=False):
             base *= 1 + config.inflationRate * (month % 12 == 0)
             premium = 1 + max(0, level) * (config.cropParams[name].hypePremium - 1)
             target = base * config.marketSeasonalMultipliers[month % 12] * premium
@@ -254,10 +258,10 @@ class Market:
         last = self.now + len(self.spot) - 1
         return range(min(max(self.now, lot.ripe), last), max(self.now, min(lot.ripe + self.hold, last)) + 1)
 
-    def takings(self, lot: Lot, booked: int | None = None) -> list[float]:
+    def takings(self, lot: Lot) -> list[float]:
         keep, takings, tons = 1 - self.config.storageLoss, [], lot.tons
         for wait, month in enumerate(self.window(lot)):
-            takings.append(tons * self.price(month, tons) * (1 - HOLD_COST * wait + LOYALTY * (month == booked)))
+            takings.append(tons * self.price(month, tons) * (1 - HOLD_COST * wait))
             tons *= keep
         return takings
 
@@ -313,7 +317,7 @@ class Farmer:
         return self.config.baseLandPrice * self.obs.inflation_factor
 
     def plantings(self, name: str, market: Market, end: int) -> list[tuple[float, float, Lot, int]]:
-        """For each month until `end`: a planting's profit, what it loses by following itself, its lot and sale month."""
+        """For each month until `end`: a planting's profit, its loss if it follows itself, its lot and sale month."""
         options = []
         for month in range(self.now, end):
             growth = self.config.cropParams[name].growthMonths
@@ -386,8 +390,10 @@ class Farmer:
         markets = {lot.crop: Market(lot.crop, max(0, lot.ripe - self.now), self.neighbours) for lot in lots}
 
         def takings(lot: Lot) -> list[float]:
-            booking = self.neighbours.booking(lot)
-            return markets[lot.crop].takings(lot, booking.month if booking else None)
+            market, booking = markets[lot.crop], self.neighbours.booking(lot)
+            loyalty = {booking.month: LOYALTY * self.neighbours.partner_trust(lot.crop)} if booking else {}
+            months = zip(market.window(lot), market.takings(lot), strict=True)
+            return [taken * (1 + loyalty.get(month, 0.0)) for month, taken in months]
 
         if not (stored and standing):
             return {lot: markets[lot.crop].best_sale(lot, takings(lot))[1] for lot in lots}
