@@ -1,0 +1,99 @@
+"""Train a policy by self-play with MaskablePPO, and export it as a bot that needs only numpy.
+
+python examples/train_ppo.py --out runs/ppo
+croprl eval runs/ppo/ppo_bot.py starter baseline --episodes 200
+"""
+
+import contextlib
+import time
+from pathlib import Path
+
+import click
+import numpy as np
+import torch
+from matplotlib.figure import Figure
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.utils import LinearSchedule
+
+from croprl_league.errors import InputError
+from croprl_league.rl import BatchEnv
+from croprl_league.rl.sb3 import SelfPlayEnv, export_model
+
+SEATS = 512  # played at once
+REWARD_SCALE = 1 / 5000
+
+
+def new_model(players: int, climate: str, seed: int) -> MaskablePPO:
+    games = BatchEnv(SEATS // players, players, {"marketClimate": climate})
+    return MaskablePPO(
+        "MlpPolicy",
+        SelfPlayEnv(games, REWARD_SCALE),
+        n_steps=32,
+        batch_size=1024,
+        n_epochs=2,
+        learning_rate=LinearSchedule(2e-3, 0, 1),
+        gamma=0.98,
+        gae_lambda=0.8,
+        ent_coef=0.01,
+        policy_kwargs={"net_arch": [128, 64], "activation_fn": torch.nn.ReLU},
+        stats_window_size=SEATS,
+        seed=seed,
+        device="cpu",
+    )
+
+
+class Curve(BaseCallback):
+    def __init__(self) -> None:
+        super().__init__()
+        self.points: list[tuple[int, float]] = []
+
+    def _on_step(self) -> bool:
+        return True
+
+    def _on_rollout_end(self) -> None:
+        if self.model.ep_info_buffer:
+            score = np.mean([episode["r"] for episode in self.model.ep_info_buffer])
+            self.points.append((self.num_timesteps, score))
+            if len(self.points) % 20 == 1:
+                click.echo(f"{self.num_timesteps:>12,} steps: mean score {score:>8,.0f}")
+
+
+def save_curve(points: list[tuple[int, float]], path: Path) -> None:
+    figure = Figure(figsize=(7, 3.5), layout="constrained")
+    axes = figure.subplots()
+    axes.plot([steps / 1e6 for steps, _ in points], [score for _, score in points])
+    axes.set(title="MaskablePPO in self-play", xlabel="Agent steps (millions)", ylabel="Mean score (₹)")
+    axes.yaxis.set_major_formatter("{x:,.0f}")
+    axes.grid(alpha=0.3)
+    figure.savefig(path, dpi=110)
+
+
+@click.command()
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), default="runs/ppo", help="[default: runs/ppo]")
+@click.option("--steps", type=click.IntRange(1), default=20_000_000, show_default=True, help="Agent steps.")
+@click.option("--players", type=click.IntRange(1, 8), default=3, show_default=True)
+@click.option("--climate", default="standard", show_default=True)
+@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)
+@click.option("--threads", type=click.IntRange(1), default=1, show_default=True, help="For torch.")
+def main(out: Path, steps: int, players: int, climate: str, seed: int, threads: int) -> None:
+    """Train by self-play, then write ppo_bot.py, model.zip and curve.png to OUT. Ctrl-C stops early and writes them."""
+    if (out / "model.zip").exists():
+        raise click.UsageError(f"{out} already holds a trained model. Choose another --out.")
+    torch.set_num_threads(threads)
+    torch.distributions.Distribution.set_default_validate_args(False)  # the checks cost as much as a small network
+    try:
+        model, curve = new_model(players, climate, seed), Curve()
+        out.mkdir(parents=True, exist_ok=True)
+    except (InputError, OSError) as error:
+        raise click.UsageError(str(error)) from None
+    with contextlib.suppress(KeyboardInterrupt):
+        model.learn(steps, callback=curve)
+    model.save(out / "model.zip")
+    bot = export_model(model, out / "ppo_bot.py")
+    save_curve(curve.points, out / "curve.png")
+    click.echo(f"Wrote {bot} after {model.num_timesteps:,} steps and {time.process_time():.0f} s of CPU time.")
+
+
+if __name__ == "__main__":
+    main()
