@@ -1,4 +1,4 @@
-"""The error for bad input, and the wording that such errors share."""
+"""The errors that users see, and the wording that they share."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,10 @@ from difflib import get_close_matches
 
 class InputError(ValueError):
     """Something that the user gave is wrong. The message names the input, the cause and the way out."""
+
+
+class RunnerError(Exception):
+    """A fault of the machine or of the runner, not of a bot or of the user."""
 
 
 def unknown(kind: str, name: object, known: Iterable[str], where: str = "") -> InputError:

@@ -22,13 +22,16 @@ class Episode(Protocol):
         """What this seat's bot sees now. Its nested values are the episode's own: copy them before any change."""
 
     def step(self, actions: Sequence[Any], failures: Mapping[int, str]) -> None:
-        """Play one untrusted action for each seat. `failures` holds ERROR or TIMEOUT for bots that just failed."""
+        """Play one untrusted action for each seat.
+
+        `failures` holds ERROR or TIMEOUT for bots that just failed, and INVALID where the action was not JSON.
+        """
 
     def state(self) -> list[Json]:
         """This step, as an entry of a Kaggle replay's `steps`. Later steps don't change it."""
 
-    def rejection(self, seat: int) -> str:
-        """Why the game gave this seat the status INVALID."""
+    def rejection(self, seat: int) -> str | None:
+        """Why the game disqualified this seat for its action, if it has."""
 
     def illegal_actions(self, seat: int) -> dict[str, int]:
         """How many of this seat's actions were refused, by reason."""
@@ -43,6 +46,7 @@ class Game(Protocol):
     seat_counts: Sequence[int]
     seats_differ: bool  # whether a seed must be played from each seat to be fair
     climates: Sequence[str]
+    unrepeatable_bots: Sequence[str]  # bundled bots that draw their own entropy
 
     def variants(self) -> dict[str, Variant]: ...
 

@@ -21,15 +21,18 @@ with contextlib.redirect_stdout(io.StringIO()):  # it prints a line for each of 
 _EPISODE_KEYS = ("id", "configuration", "steps", "rewards", "statuses", "info")
 
 # A generated bot, so that a built-in agent is confined and timed like any other.
-_BUILT_IN = """import kaggle_environments
+_BUILT_IN = '''"""Kaggle's built-in {agent} agent."""
 
-agent = kaggle_environments.make({game!r}).agents[{agent!r}]
-"""
+import kaggle_environments
+
+agent = kaggle_environments.environments[{game!r}]["agents"][{agent!r}]
+'''
 
 
 class KaggleGame:
     seats_differ = True
     climates: Sequence[str] = ()
+    unrepeatable_bots: Sequence[str] = ()
 
     def __init__(self, name: str) -> None:
         try:
@@ -112,8 +115,8 @@ class InterpretedEpisode:
     def state(self) -> list[Json]:
         return list(self._env.state)
 
-    def rejection(self, seat: int) -> str:
-        return self._rejections.get(seat, "The game refused its action.")
+    def rejection(self, seat: int) -> str | None:
+        return self._rejections.get(seat)
 
     def illegal_actions(self, seat: int) -> dict[str, int]:
         return {}
@@ -123,6 +126,8 @@ class InterpretedEpisode:
 
     def _move(self, seat: int, action: Any, failures: Mapping[int, str]) -> Json:
         """The changes that an action makes to its seat's state before the interpreter runs."""
+        if failures.get(seat) == INVALID:
+            return self._reject(seat, "Its action is not JSON.")
         if seat in failures:
             return {"action": None, "status": failures[seat]}
         action = default_schema(self._action_schema, _recordable(action))

@@ -1,6 +1,6 @@
 """Kaggle's Kaggriculture, with this project's climates."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from croprl_league.config.climates import (
@@ -20,6 +20,8 @@ _SHAPES = ("linear", "sq", "sqrt", "log", "log10", "hinge")
 
 
 class Kaggriculture(KaggleGame):
+    unrepeatable_bots: Sequence[str] = ("random",)
+
     def __init__(self) -> None:
         super().__init__("kaggriculture")
         defaults = kaggle_environments.envs.kaggriculture.kaggriculture.MARKET_PARAMS

@@ -11,7 +11,7 @@ from croprl_league.games.croprl import accounts, observations
 from croprl_league.games.croprl.actions import Action, explain, read_action
 from croprl_league.games.croprl.dashboard import dashboard
 from croprl_league.games.croprl.specification import OVERAGE_SECONDS, SECRET_KEY
-from croprl_league.games.interface import ACTIVE, DONE, FAILED, Json
+from croprl_league.games.interface import ACTIVE, DONE, FAILED, INVALID, Json
 from croprl_league.sim import engine, flow, names
 
 _IDLE = Action(names.WAIT, None, None)
@@ -58,8 +58,9 @@ class CropEpisode:
 
     def step(self, actions: Sequence[Any], failures: Mapping[int, str]) -> None:
         for seat, status in failures.items():
-            flow.forfeit(self.games[0], seat)
-            self.statuses[seat] = status
+            if status != INVALID:  # an action that was dropped reads as None, and costs the penalty
+                flow.forfeit(self.games[0], seat)
+                self.statuses[seat] = status
         self._actions = [
             read_action(action) if status == ACTIVE else _IDLE
             for action, status in zip(actions, self.statuses, strict=True)
@@ -78,8 +79,8 @@ class CropEpisode:
             for action, score, observation, status in zip(self._actions, self.scores, seen, self.statuses, strict=True)
         ]
 
-    def rejection(self, seat: int) -> str:
-        return "CropRL charges a penalty for a bad action, and never disqualifies."
+    def rejection(self, seat: int) -> str | None:
+        return None  # a bad action costs a penalty, and never the game
 
     def illegal_actions(self, seat: int) -> dict[str, int]:
         return accounts.refusals(self.games[0].farms[seat])

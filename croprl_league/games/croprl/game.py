@@ -24,6 +24,7 @@ class CropRL:
     version = RULES_VERSION
     seat_counts: Sequence[int] = range(1, MAX_FARMS + 1)
     seats_differ = False
+    unrepeatable_bots: Sequence[str] = ()
 
     def __init__(self) -> None:
         self.climates: Sequence[str] = tuple(bundled_climates())

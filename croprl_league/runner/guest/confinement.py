@@ -1,0 +1,69 @@
+"""Confines the fork server, and each bot further: Landlock for files, seccomp for system calls, rlimits for size.
+
+The server is confined too because bots choose which libraries it imports, and an import can read or run anything.
+"""
+
+import ctypes
+import os
+import resource
+import sys
+import sysconfig
+
+from landlock import FSAccess, Ruleset
+
+from croprl_league.runner import limits
+from croprl_league.runner.guest import syscalls
+
+_SYSTEM = """/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/zoneinfo /etc/ld.so.cache /etc/localtime
+    /dev/urandom /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu"""
+
+
+class Confinement:
+    def __init__(self, workspace: str, numba_cache: str, libraries: list[str]) -> None:
+        """Confine this process as the fork server."""
+        python = [sysconfig.get_path("stdlib"), os.path.join(sys.base_prefix, "lib")]
+        found = sorted({os.path.realpath(path) for path in (*_SYSTEM.split(), *python, *libraries, numba_cache)})
+        found = [path for path in found if os.path.exists(path)]
+        self.readable = [path for path in found if not any(path.startswith(other + "/") for other in found)]
+        read_folder = FSAccess.READ_FILE | FSAccess.READ_DIR
+        self._grants = [(path, read_folder if os.path.isdir(path) else FSAccess.READ_FILE) for path in self.readable]
+        self._grants.append((os.devnull, FSAccess.READ_FILE | FSAccess.WRITE_FILE))
+        self._everything, self._read = FSAccess.all(), read_folder
+        special = FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK | FSAccess.MAKE_FIFO | FSAccess.MAKE_SYM
+        self._write = self._everything & ~(special | FSAccess.EXECUTE)
+        self._bot_calls = syscalls.for_bot()
+        self._own_size = os.open("/proc/self/statm", os.O_RDONLY)  # unreachable once confined
+        self._address_space = 0
+
+        sys.path[:] = [path for path in sys.path if self.covers(os.path.realpath(path))]
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        self._restrict_files([(workspace, self._write), (numba_cache, self._write)])
+        syscalls.for_fork_server().load()
+        self.measure()
+
+    def covers(self, path: str) -> bool:
+        return any(path == root or path.startswith(root + "/") for root in self.readable)
+
+    def measure(self) -> None:
+        """Note the server's size, so that the libraries that it has loaded don't count against a bot."""
+        self._address_space = int(os.pread(self._own_size, 100, 0).split()[0]) * resource.getpagesize()
+
+    def confine_bot(self, folder: str, writable: str) -> None:
+        os.close(self._own_size)
+        self._restrict_files([(folder, self._read), (writable, self._write)])
+        for kind, most in (
+            (resource.RLIMIT_AS, self._address_space + limits.MEMORY_BYTES),
+            (resource.RLIMIT_FSIZE, limits.SCRATCH_BYTES),
+            (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
+        ):
+            ceiling = resource.getrlimit(kind)[1]
+            resource.setrlimit(kind, (most if ceiling == resource.RLIM_INFINITY else min(most, ceiling),) * 2)
+        self._bot_calls.load()
+
+    def _restrict_files(self, grants: list[tuple[str, FSAccess]]) -> None:
+        ctypes.set_errno(0)  # the landlock package judges a call by errno alone
+        rules = Ruleset(self._everything)
+        for path, access in self._grants + grants:
+            rules.allow(path, rules=access)
+        rules.apply()
+        os.close(rules._fd)

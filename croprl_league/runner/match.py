@@ -1,0 +1,106 @@
+"""Plays one match between bots' processes."""
+
+import msgspec
+
+from croprl_league.config.climates import climate_name
+from croprl_league.games import load_game
+from croprl_league.games.interface import ACTIVE, DONE, FAILED, INVALID, Episode, Game
+from croprl_league.runner import replays
+from croprl_league.runner.guest import wire
+from croprl_league.runner.launcher import Launcher
+from croprl_league.runner.results import Failure, Match, Probe, Result, SeatResult
+from croprl_league.runner.seat import Seat
+from croprl_league.runner.shelf import Snapshot
+from croprl_league.runner.table import Table
+from croprl_league.seeds import derive_seed
+from croprl_league.text import defuse, printable
+
+
+def play(match: Match[Snapshot], launcher: Launcher) -> Result:
+    game = load_game(match.game)
+    episode = game.start(match.settings, match.seed, len(match.bots))
+    results = [SeatResult(bot.name, bot.digest, None, DONE) for bot in match.bots]
+    states = [episode.state()] if match.replay else []
+    step = 0
+    launcher.trim()
+    with Table() as table:
+        configuration = msgspec.msgpack.encode(episode.configuration)
+        for index, bot in enumerate(match.bots):
+            table.add(launcher.seat(bot, wire.PLAY, bot_entropy(match.seed, index), configuration))
+        while ACTIVE in episode.statuses:
+            _play_step(episode, table, results, step)
+            step += 1
+            if match.replay:
+                states.append(episode.state())
+        for index, (seat, result, final) in enumerate(zip(table.seats, results, episode.state(), strict=True)):
+            if match.inspect:
+                _inspect(game, seat, result)
+            seat.stop()
+            result.score = None if result.failure else float(final["reward"] or 0)
+            result.illegal, result.accounts = episode.illegal_actions(index), episode.accounts(index)
+            result.log = seat.log()
+    outcome = Result(match.seed, climate_name(match.settings), step, results)
+    if match.replay:
+        outcome.replay = replays.encode(game, match.settings, episode.configuration, states, outcome)
+    return outcome
+
+
+def probe(match: Match[Snapshot], launcher: Launcher) -> Probe:
+    """Load the match's one bot, with the time that its first step would have."""
+    game, (bot,) = load_game(match.game), match.bots
+    episode = game.start(match.settings, match.seed, game.seat_counts[0])
+    launcher.trim()
+    with Table() as table:
+        seat = table.add(launcher.seat(bot, wire.PROBE))
+        seat.ask(None, 0, episode.configuration["actTimeout"] + episode.overage[0])
+        table.gather()
+    if seat.fault:
+        return Probe(error=seat.message, log=seat.log())
+    said = seat.answer if isinstance(seat.answer, dict) else {}
+    entry, warning = (printable(defuse(str(said.get(key, ""))[:1000])) for key in ("entry", "warning"))
+    return Probe("", entry, warning, launcher.survey(bot).habits, seat.log())
+
+
+def bot_entropy(seed: int, seat: int) -> int:
+    """Seeds a bot's global random generators. The episode's seed can't be worked out from it."""
+    return derive_seed(seed, f"bot in seat {seat}")
+
+
+def _play_step(episode: Episode, table: Table, results: list[SeatResult], step: int) -> None:
+    limit = episode.configuration["actTimeout"]
+    asked = [(index, seat) for index, seat in enumerate(table.seats) if episode.statuses[index] == ACTIVE]
+    for index, seat in asked:
+        seat.ask(episode.observation(index), step, limit + episode.overage[index])
+    table.gather()
+
+    actions, faults = [None] * len(results), {}
+    for index, seat in asked:
+        actions[index] = seat.answer
+        if seat.fault:
+            faults[index] = seat.fault
+        if seat.seconds > results[index].slowest_step:
+            results[index].slowest_step = seat.seconds
+        if seat.seconds > limit and not seat.debugging:
+            episode.overage[index] -= seat.seconds - limit
+    episode.step(actions, faults)
+
+    # A game may end a failed bot as DONE with its money, as Kaggriculture does, so each step is looked at.
+    for index, status in enumerate(episode.statuses):
+        if (status != ACTIVE or index in faults) and not results[index].failure:
+            _note_failure(episode, index, table.seats[index], results[index], step + 1)
+
+
+def _note_failure(episode: Episode, index: int, seat: Seat, result: SeatResult, step: int) -> None:
+    rejection = episode.rejection(index)
+    if seat.fault and not seat.running:
+        result.status, result.failure = seat.fault, Failure(step, seat.message)
+    elif rejection or episode.statuses[index] in FAILED:
+        result.status = episode.statuses[index] if episode.statuses[index] in FAILED else INVALID
+        reason = seat.message if seat.fault else rejection or "The game ended its play."
+        result.failure = Failure(step, printable(defuse(reason)))
+        seat.stop()
+
+
+def _inspect(game: Game, seat: Seat, result: SeatResult) -> None:
+    result.peak_memory = seat.meter.peak_memory() if seat.running else 0
+    result.caveats = [caveat for kind in seat.converted if (caveat := game.kaggle_caveat(kind))]

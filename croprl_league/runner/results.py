@@ -1,0 +1,59 @@
+"""What a match is, and what comes of it."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import msgspec
+
+from croprl_league.games.interface import Json
+
+Entrant = TypeVar("Entrant")
+
+
+@dataclass(frozen=True)
+class Match(Generic[Entrant]):
+    """One game to play. Its bots are `Bot`s for an executor, and `Snapshot`s once they are on a worker's disk."""
+
+    game: str
+    settings: Json  # checked
+    seed: int
+    bots: tuple[Entrant, ...]  # in seat order
+    replay: bool = True
+    inspect: bool = False  # also measure memory, and note what plain env.run would do differently
+
+
+class Failure(msgspec.Struct, frozen=True):
+    step: int  # the entry of the replay's `steps` that first shows it
+    message: str  # one line, safe to show
+
+
+class SeatResult(msgspec.Struct):
+    bot: str
+    digest: str
+    score: float | None  # None after a failure, which ranks below any score
+    status: str  # DONE, or the first of ERROR, TIMEOUT and INVALID
+    failure: Failure | None = None
+    slowest_step: float = 0.0  # seconds
+    illegal: dict[str, int] = {}  # actions, by reason
+    accounts: dict[str, dict[str, float]] = {}  # see Episode.accounts
+    log: str = ""
+    peak_memory: int = 0  # bytes; only with Match.inspect
+    caveats: list[str] = []  # only with Match.inspect
+
+
+class Result(msgspec.Struct):
+    seed: int
+    climate: str
+    steps: int
+    seats: list[SeatResult]
+    replay: bytes | None = None  # gzipped
+
+
+class Probe(msgspec.Struct):
+    """What loading a bot showed."""
+
+    error: str = ""  # why it won't load
+    entry: str = ""  # the name of the callable that plays
+    warning: str = ""
+    habits: list[str] = []  # see guest/survey.py
+    log: str = ""

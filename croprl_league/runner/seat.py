@@ -1,0 +1,179 @@
+"""The runner's end of one bot's process. Nothing that comes from it is trusted."""
+
+import contextlib
+import os
+import re
+import select
+import shutil
+import signal
+from typing import Any
+
+import msgspec
+
+from croprl_league.games.interface import ERROR, INVALID, TIMEOUT
+from croprl_league.runner import limits
+from croprl_league.runner.guest import wire
+from croprl_league.runner.guest.loading import place
+from croprl_league.runner.logs import Log
+from croprl_league.runner.metering import Meter
+from croprl_league.runner.processes import ForkServer, Spawner
+from croprl_league.runner.shelf import Snapshot
+from croprl_league.text import defuse, printable
+
+_CHUNK = 2**16
+_SEND_SECONDS = 30
+_GARBLED = "It wrote to the runner's own file descriptor."
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.json.Decoder().decode
+
+
+class _Note(msgspec.Struct):
+    converted: list[str] = []
+    debugging: bool = False
+
+
+class Seat:
+    """After `ask`, `waiting` is true until the bot has an `answer`, or a `fault` and a `message`."""
+
+    def __init__(self, bot: Snapshot, origin: ForkServer | Spawner, imports: list[str], scratch: str | None) -> None:
+        self.bot, self.scratch, self._origin = bot, scratch, origin
+        self.pid, self.channel, self.output = origin.start(imports)
+        self.channel.setblocking(False)
+        self.output.setblocking(False)
+        self.meter = Meter(self.pid)
+        self.running, self.waiting, self.debugging = True, False, False
+        self.answer: Any = None
+        self.fault: str | None = None  # ERROR and TIMEOUT end the process; INVALID is only about the last answer
+        self.message = ""
+        self.step, self.allowance, self.seconds = 0, 0.0, 0.0
+        self.converted: list[str] = []  # types in its actions that are not plain JSON
+        self._log, self._inbox = Log(), b""
+
+    def ask(self, request: Any, step: int, allowance: float) -> None:
+        self.seconds = 0.0
+        if self.running:
+            self.waiting, self.fault, self.step, self.allowance = True, None, step, allowance
+            self.send(request)
+
+    def send(self, request: Any) -> None:
+        body = _encode(request)
+        data = wire.LENGTH.pack(len(body)) + body
+        try:
+            sent = self.channel.send(data)
+            if sent < len(data):
+                self.channel.settimeout(_SEND_SECONDS)
+                self.channel.sendall(data[sent:])
+                self.channel.setblocking(False)
+        except (BlockingIOError, TimeoutError):
+            self.fail(ERROR, "It stopped reading its observations.")
+        except OSError:
+            pass  # it has died, and reading from it will say how
+
+    def read_reply(self) -> None:
+        try:
+            data = self.channel.recv(_CHUNK)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        if not data:
+            return self._died()
+        inbox = self._inbox + data
+        while len(inbox) >= wire.HEADER.size and self.running:
+            length, kind, claimed = wire.HEADER.unpack_from(inbox)
+            end = wire.HEADER.size + length
+            if length > limits.ACTION_BYTES or not self.waiting:
+                return self.fail(ERROR, _GARBLED)
+            if len(inbox) < end:
+                break
+            try:
+                self._take(kind, inbox[wire.HEADER.size : end], claimed)
+            except (ValueError, RecursionError):
+                self.fail(ERROR, _GARBLED)
+            inbox = inbox[end:]
+        self._inbox = inbox
+
+    def read_output(self) -> bool:
+        """Move some of what the bot printed into its log. False once there will be no more."""
+        try:
+            data = self.output.recv(4 * _CHUNK)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+        if data:
+            self._log.add(data, self.step)
+        return bool(data)
+
+    def log(self) -> str:
+        text = self._log.text().replace(os.path.join(self.bot.folder, "main.py"), self.bot.entry_label)
+        return text.replace(self.bot.folder + os.sep, "")
+
+    def time_out(self) -> None:
+        if os.name == "posix":  # have it print where it is
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self.pid, signal.SIGABRT)
+            self._await_traceback()
+        self.seconds = self.allowance + 0.001
+        self.fail(TIMEOUT, f"{self._last_place()}: It ran out of time: the {self.allowance:.1f} s that it had left.")
+
+    def fail(self, status: str, message: str) -> None:
+        self.stop()
+        self.fault, self.answer, self.message = status, None, printable(defuse(message))
+
+    def stop(self) -> None:
+        if self.running:
+            self.running = self.waiting = False
+            self._origin.stop(self.pid)
+            self.read_output()
+
+    def close(self) -> None:
+        self.stop()
+        self.channel.close()
+        self.output.close()
+        if self.scratch:
+            try:
+                os.rmdir(self.scratch)
+            except OSError:
+                with contextlib.suppress(RecursionError):
+                    shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def _take(self, kind: int, body: bytes, claimed: float) -> None:
+        if kind == wire.NOTE:
+            note = msgspec.json.decode(body, type=_Note)
+            self.converted = [printable(name[:60]) for name in note.converted[:10]] or self.converted
+            self.debugging |= note.debugging and not self.scratch and not self.bot.remote
+            return
+        self.waiting, self.answer, self.seconds = False, _decode(body), self.meter.settle(claimed)
+        if kind == wire.RAISED:
+            self.fail(ERROR, str(self.answer)[:2000])
+        elif self.seconds > self.allowance and not self.debugging:
+            self.fail(TIMEOUT, f"It took {self.seconds:.1f} s, and had {self.allowance:.1f} s left.")
+        elif kind == wire.UNREADABLE:
+            self.fault, self.message, self.answer = INVALID, printable(defuse(str(self.answer)[:200])), None
+            self._log.add(f"[runner] {self.message}\n".encode(), self.step)
+        elif kind != wire.ANSWER or (len(body) > limits.ACTION_DEPTH and _too_deep(self.answer, limits.ACTION_DEPTH)):
+            self.fail(ERROR, _GARBLED)
+
+    def _died(self) -> None:
+        self.stop()
+        code = self._origin.exit_code(self.pid)
+        how = f"was ended by a signal ({signal.strsignal(-code)})" if code < 0 else f"exited with status {code}"
+        self.fail(ERROR, f"{self._last_place()}: Its process {how}.")
+
+    def _await_traceback(self) -> None:
+        for patience in 1.0, *[0.02] * 50:
+            if not select.select([self.output], [], [], patience)[0] or not self.read_output():
+                return
+
+    def _last_place(self) -> str:
+        """The bot's innermost line in the traceback that faulthandler printed, if it did."""
+        dump = self._log.text().rpartition("Fatal Python error")[2]
+        found = re.search(rf'File "{re.escape(self.bot.folder)}.([^"]{{1,200}})", line (\d{{1,9}}) in', dump)
+        return place(found[1], found[2], self.bot.entry_label) if found else self.bot.entry_label
+
+
+def _too_deep(value: Any, depth: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    return depth == 0 or any(
+        _too_deep(item, depth - 1) for item in (value.values() if isinstance(value, dict) else value)
+    )
