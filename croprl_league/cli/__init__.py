@@ -1,0 +1,1 @@
+"""The `croprl` command: parse, call, print. Modules import what is heavy only when their command runs."""

@@ -1,0 +1,51 @@
+"""The `croprl` group, and how its commands end when something is wrong."""
+
+import sqlite3
+import sys
+from concurrent.futures import BrokenExecutor
+from importlib import import_module
+from typing import Any
+
+import click
+
+from croprl_league import __version__
+from croprl_league.errors import InputError, RunnerError
+
+# Each is the module in this package that defines `command`.
+COMMANDS = ("eval", "play", "check", "view")
+
+BAD_INPUT, FAULT, INTERRUPTED = 2, 3, 130
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__package__}.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            _leave(BAD_INPUT, f"Error: {error}", error)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except (RunnerError, BrokenExecutor, OSError, sqlite3.Error) as error:
+            _leave(FAULT, f"Error: {error}", error)
+        except KeyboardInterrupt as error:
+            _leave(INTERRUPTED, "Stopped.", error)
+
+
+def _leave(status: int, message: str, error: BaseException) -> None:
+    click.echo("\n".join([message, *getattr(error, "__notes__", [])]), err=True)
+    sys.exit(status)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__)
+def main() -> None:
+    """Rank bots at CropRL or Kaggriculture, find out why they lose, and host a league."""
+    for stream in sys.stdout, sys.stderr:
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")  # a bot's name must not crash a terminal that can't show it

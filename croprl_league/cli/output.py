@@ -1,0 +1,68 @@
+"""Printing. Nothing here reads markup, so what a bot wrote stays text."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import click
+
+Item = TypeVar("Item")
+
+
+def warn(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.secho(f"Note: {line}", err=True, fg="yellow")
+
+
+def amount(value: float | None) -> str:
+    """Whole for money, with decimals for games that score in ones."""
+    if value is None:
+        return "-"
+    return f"{value:,.0f}" if abs(value) >= 100 or value == round(value) else f"{value:.2f}"
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
+    """The first `left` columns are aligned left. No cell is ever cut or wrapped."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, heading in enumerate(headings):
+        table.add_column(heading, justify="left" if index < left else "right", no_wrap=True)
+    for row in rows:
+        table.add_row(*map(str, row))
+    Console(markup=False, emoji=False, highlight=False, width=10_000).print(table)
+
+
+def print_json(value: Any, **streams: Iterable[Any]) -> None:
+    """One object. Each of `streams` is added to it as a list, written an item at a time."""
+    import json
+
+    import msgspec
+
+    def encode(item: Any) -> str:
+        return json.dumps(msgspec.to_builtins(item), allow_nan=False)
+
+    sys.stdout.write(encode(value)[:-1])
+    for name, items in streams.items():
+        sys.stdout.write(f', "{name}": [')
+        sys.stdout.writelines((", " if index else "") + encode(item) for index, item in enumerate(items))
+        sys.stdout.write("]")
+    sys.stdout.write("}\n")
+
+
+def with_progress(items: Iterable[Item], total: int, done: int = 0) -> Iterator[Item]:
+    """A bar on standard error while games are played. It leaves one line behind."""
+    from rich import progress
+    from rich.console import Console
+
+    columns = progress.TextColumn("Games"), progress.BarColumn(), progress.MofNCompleteColumn()
+    clock = progress.TimeRemainingColumn(elapsed_when_finished=True)
+    with progress.Progress(
+        *columns, clock, console=Console(stderr=True), refresh_per_second=4, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("", total=total, completed=done)
+        for item in items:
+            bar.advance(task)
+            yield item

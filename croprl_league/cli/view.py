@@ -1,0 +1,36 @@
+"""croprl view: a replay as a page."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from croprl_league.errors import InputError
+
+
+@click.command("view")
+@click.argument("replay", type=click.Path(path_type=Path))
+@click.option(
+    "--out", type=click.Path(path_type=Path), metavar="FILE", help="Where the page goes.  [default: a temporary file]"
+)
+@click.option(
+    "--open/--no-open", "launch", default=None, help="Open it in a browser.  [default: when run in a terminal]"
+)
+def command(replay: Path, out: Path | None, launch: bool | None) -> None:
+    """Watch a replay (.json or .json.gz). Writes one page that needs no network, and prints its path."""
+    import webbrowser
+
+    from croprl_league.kaggle.pages import replay_page
+    from croprl_league.runner.replays import read_replay
+
+    page = replay_page(read_replay(replay))
+    out = out or Path(tempfile.mkdtemp(prefix="replay-"), f"{replay.name.split('.')[0]}.html")
+    try:
+        with out.open("x", encoding="utf-8") as file:
+            file.write(page)
+    except OSError as error:
+        raise InputError(f"Can't write {out}: {error.strerror}. Choose another --out.") from None
+    click.echo(out)
+    if sys.stdout.isatty() if launch is None else launch:
+        webbrowser.open(out.absolute().as_uri())

@@ -1,0 +1,94 @@
+"""Where matches run: one interface, and the pool of processes on this machine."""
+
+import multiprocessing
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any, Protocol, TypeVar, cast
+
+from croprl_league.errors import RunnerError
+from croprl_league.league import worker
+from croprl_league.runner.bots import Bot
+from croprl_league.runner.launcher import new_workspace
+from croprl_league.runner.results import Match, Probe, Result
+from croprl_league.runner.shelf import Snapshot, shelve
+
+Key = TypeVar("Key")
+Outcome = TypeVar("Outcome")
+
+ATTEMPTS = 3
+OUR_FAULTS = (RunnerError, BrokenExecutor)  # worth another attempt; a bot's failure is a result, never an exception
+
+
+class Executor(Protocol):
+    workers: int  # how many matches run at once
+
+    def play(self, match: Match[Bot]) -> Future[Result]: ...
+
+    def probe(self, match: Match[Bot]) -> Future[Probe]:
+        """Load the match's one bot without playing."""
+
+    def close(self) -> None:
+        """Stop at once, games in progress included."""
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class LocalExecutor:
+    def __init__(self, workers: int | None = None, sandbox: bool = True) -> None:
+        self.workers, self._sandbox = workers or available_cores(), sandbox
+        self._temporary = new_workspace()
+        self._workspace = Path(self._temporary.name).resolve()
+        self._lifeline_end, self._lifeline = multiprocessing.Pipe(duplex=False)
+        self._pool = self._new_pool()
+
+    def play(self, match: Match[Bot]) -> Future[Result]:
+        return self._submit(worker.play, match)
+
+    def probe(self, match: Match[Bot]) -> Future[Probe]:
+        return self._submit(worker.probe, match)
+
+    def close(self) -> None:
+        self._lifeline.close()
+        self._pool.shutdown()
+        self._lifeline_end.close()
+        self._temporary.cleanup()
+
+    def _new_pool(self) -> ProcessPoolExecutor:
+        arguments: Any = self._sandbox, self._workspace, self._lifeline_end
+        return ProcessPoolExecutor(self.workers, multiprocessing.get_context("spawn"), worker.start, arguments)
+
+    def _submit(self, task: Callable[[Match[Snapshot]], Outcome], match: Match[Bot]) -> Future[Outcome]:
+        snapshots = tuple(shelve(bot, self._workspace) for bot in match.bots)
+        shelved = replace(cast(Match[Snapshot], match), bots=snapshots)
+        try:
+            return self._pool.submit(task, shelved)
+        except BrokenExecutor:  # a worker was killed, which ends the whole pool
+            self._pool = self._new_pool()
+            return self._pool.submit(task, shelved)
+
+
+def play_all(executor: Executor, matches: Iterable[tuple[Key, Match[Bot]]]) -> Iterator[tuple[Key, Result]]:
+    """Results as they finish, each with its match's key. Few matches are drawn ahead, so there may be any number."""
+    waiting = iter(matches)
+    running: dict[Future[Result], tuple[Key, Match[Bot], int]] = {}
+    while True:
+        for key, match in islice(waiting, max(0, 3 * executor.workers - len(running))):
+            running[executor.play(match)] = key, match, 1
+        if not running:
+            return
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            key, match, attempt = running.pop(future)
+            try:
+                result = future.result()
+            except OUR_FAULTS as fault:
+                if attempt == ATTEMPTS:
+                    raise RunnerError(f"The game with seed {match.seed} failed {ATTEMPTS} times. {fault}") from None
+                running[executor.play(match)] = key, match, attempt + 1
+            else:
+                yield key, result

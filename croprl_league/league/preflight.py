@@ -1,0 +1,36 @@
+"""Loads each bot before any game is played."""
+
+from collections.abc import Sequence
+
+from croprl_league.errors import InputError
+from croprl_league.league.conditions import Conditions
+from croprl_league.league.executors import Executor
+from croprl_league.runner.bots import Bot
+from croprl_league.runner.results import Match, Probe
+
+
+def probe_bots(executor: Executor, conditions: Conditions, bots: Sequence[Bot]) -> list[Probe]:
+    """Raises InputError for the first bot that won't load."""
+    settings = next(iter(conditions.climates.values()))
+    matches = [Match(conditions.game, settings, 0, (bot,)) for bot in bots]
+    # The first goes alone, so that rules which need compiling are compiled by one worker, not by all.
+    probes = [executor.probe(matches[0]).result()]
+    if not probes[0].error:
+        probes += [future.result() for future in [executor.probe(match) for match in matches[1:]]]
+    for bot, probe in zip(bots, probes, strict=False):
+        if probe.error:
+            refusals = [line for line in probe.log.splitlines() if line.startswith("[sandbox]")]
+            message = probe.error if probe.error.startswith(f"{bot.name}.") else f"{bot.name}: {probe.error}"
+            raise InputError(" ".join([message, *refusals[-1:]]))
+    return probes
+
+
+def warnings(bots: Sequence[Bot], probes: Sequence[Probe]) -> list[str]:
+    """What to know of these bots before trusting their results."""
+    lines = []
+    for bot, probe in zip(bots, probes, strict=True):
+        if probe.warning:
+            lines.append(f"{bot.name}: {probe.warning}")
+        if not bot.repeatable or "own_entropy" in probe.habits:
+            lines.append(f"{bot.name} makes a random generator with no seed, so its games may not repeat under --seed.")
+    return lines

@@ -1,0 +1,214 @@
+"""Finished games, in SQLite. A local run and a hosted league keep theirs alike.
+
+A folder holds results.sqlite, replays/ and logs/. A game's files are written before its rows, and its rows in one
+transaction, so after any crash a game is either whole or absent.
+"""
+
+import contextlib
+import os
+import re
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from croprl_league.errors import InputError
+from croprl_league.runner.results import Failure, Result
+
+FILE_NAME = "results.sqlite"
+APPLICATION_ID = 0x43524C47  # "CRLG"
+
+# The database's format version is the number of these that it has had. Once released, one never changes.
+MIGRATIONS = (
+    """
+    CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE bots (id INTEGER PRIMARY KEY, name TEXT NOT NULL, digest TEXT NOT NULL);
+    CREATE TABLE games (
+        id INTEGER PRIMARY KEY,
+        series TEXT NOT NULL,     -- games that are ranked together
+        number INTEGER NOT NULL,  -- within the series; being unique, it keeps a game from counting twice
+        seed INTEGER NOT NULL,
+        climate TEXT NOT NULL,
+        steps INTEGER NOT NULL,
+        replay TEXT,              -- relative to the folder
+        finished_at REAL NOT NULL,
+        UNIQUE (series, number)
+    );
+    CREATE TABLE seats (
+        game INTEGER NOT NULL REFERENCES games,
+        seat INTEGER NOT NULL,
+        bot INTEGER NOT NULL REFERENCES bots,
+        score REAL,               -- null after a failure
+        status TEXT NOT NULL,
+        slowest_step REAL NOT NULL,
+        illegal_actions INTEGER NOT NULL,
+        PRIMARY KEY (game, seat)
+    ) WITHOUT ROWID;
+    CREATE INDEX seats_by_bot ON seats (bot, game);
+    CREATE TABLE seat_details (   -- apart, so that ranking reads only small rows
+        game INTEGER NOT NULL REFERENCES games,
+        seat INTEGER NOT NULL,
+        details TEXT NOT NULL,    -- JSON of SeatDetails
+        PRIMARY KEY (game, seat)
+    );
+    """,
+)
+
+MAIN_SERIES = "games"
+
+
+class SeatDetails(msgspec.Struct, omit_defaults=True):
+    failure: Failure | None = None
+    illegal: dict[str, int] = {}
+    accounts: dict[str, dict[str, float]] = {}
+    log: str | None = None  # a path relative to the folder
+
+
+class StoredSeat(msgspec.Struct):
+    bot_id: int
+    bot: str
+    score: float | None
+    status: str
+    slowest_step: float
+    details: SeatDetails
+
+
+class StoredGame(msgspec.Struct):
+    id: int
+    number: int
+    seed: int
+    climate: str
+    steps: int
+    replay: str | None  # a path relative to the folder
+    seats: list[StoredSeat]
+
+
+class Store:
+    """One connection, for one thread."""
+
+    def __init__(self, folder: Path, create: bool = False) -> None:
+        self.folder, path = folder, folder / FILE_NAME
+        if not create and not path.is_file():
+            raise InputError(f"{folder} holds no results: there is no {FILE_NAME} in it.")
+        try:
+            self.db = sqlite3.connect(path, timeout=30, isolation_level=None)
+            self._migrate(path)
+        except sqlite3.OperationalError:
+            raise  # a full disk or a lock, not a bad file
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"Can't open {path}: {error}.") from None
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. Inside another transaction, it is a part of that one."""
+        if self.db.in_transaction:
+            yield
+            return
+        self.db.execute("BEGIN IMMEDIATE")
+        with self.db:
+            yield
+
+    def fact(self, name: str, kind: Any = Any) -> Any:
+        row = self.db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
+        return msgspec.json.decode(row[0], type=kind) if row else None
+
+    def set_fact(self, name: str, value: Any) -> None:
+        self.db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, msgspec.json.encode(value).decode()))
+
+    def add_bot(self, name: str, digest: str) -> int:
+        return int(
+            self.db.execute("INSERT INTO bots VALUES (NULL, ?, ?) RETURNING id", (name, digest)).fetchall()[0][0]
+        )
+
+    def bot_names(self) -> dict[int, str]:
+        return dict(self.db.execute("SELECT id, name FROM bots ORDER BY id"))
+
+    def add_game(self, number: int, bot_ids: Sequence[int], result: Result, series: str = MAIN_SERIES) -> int | None:
+        """Keep a result with its replay and logs. Returns the game's id, or None if it was there already."""
+        stem = f"{'game' if series == MAIN_SERIES else series}-{number:05}"
+        with self.transaction():
+            if self.has_game(number, series):
+                return None
+            replay = self._write(f"replays/{stem}.json.gz", result.replay)
+            row = series, number, result.seed, result.climate, result.steps, replay, time.time()
+            game = int(
+                self.db.execute("INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id", row).fetchall()[0][
+                    0
+                ]
+            )
+            for index, (bot_id, seat) in enumerate(zip(bot_ids, result.seats, strict=True)):
+                slug = re.sub(r"[^A-Za-z0-9_-]+", "_", seat.bot)[:40]
+                log = self._write(f"logs/{stem}-seat{index}-{slug}.log", seat.log.encode())
+                details = msgspec.json.encode(SeatDetails(seat.failure, seat.illegal, seat.accounts, log)).decode()
+                figures = seat.score, seat.status, seat.slowest_step, sum(seat.illegal.values())
+                self.db.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)", (game, index, bot_id, *figures))
+                self.db.execute("INSERT INTO seat_details VALUES (?, ?, ?)", (game, index, details))
+        return game
+
+    def has_game(self, number: int, series: str = MAIN_SERIES) -> bool:
+        return bool(self.db.execute("SELECT 1 FROM games WHERE series = ? AND number = ?", (series, number)).fetchone())
+
+    def count_games(self, series: str = MAIN_SERIES) -> int:
+        return int(self.db.execute("SELECT count(*) FROM games WHERE series = ?", (series,)).fetchone()[0])
+
+    def games(self, series: str = MAIN_SERIES) -> Iterator[StoredGame]:
+        """In the order of their numbers, one at a time."""
+        return self.games_where("series = ?", series)
+
+    def games_where(self, condition: str, *values: Any) -> Iterator[StoredGame]:
+        """`condition` is our own SQL on the games table, `g`. Anything from outside goes in `values`."""
+        rows = self.db.execute(
+            f"""SELECT g.id, number, seed, climate, steps, replay, bot, name, score, status, slowest_step, details
+                FROM games g JOIN seats s ON s.game = g.id JOIN seat_details USING (game, seat)
+                JOIN bots ON bots.id = bot
+                WHERE {condition} ORDER BY series, number, seat""",
+            values,
+        )
+        for game, seats in groupby(rows, key=lambda row: row[:6]):
+            stored: Any = [(*row[6:11], msgspec.json.decode(row[11], type=SeatDetails)) for row in seats]
+            yield StoredGame(*game, [StoredSeat(*seat) for seat in stored])  # type: ignore[call-arg]
+
+    def close(self) -> None:
+        self.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _write(self, name: str, content: bytes | None) -> str | None:
+        if not content:
+            return None
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        draft = path.with_suffix(".part")
+        try:
+            draft.write_bytes(content)
+        except OSError:
+            draft.unlink(missing_ok=True)
+            raise
+        os.replace(draft, path)
+        return name
+
+    def _migrate(self, path: Path) -> None:
+        def pragma(name: str) -> int:
+            return int(self.db.execute(f"PRAGMA {name}").fetchone()[0])
+
+        if pragma("application_id") != APPLICATION_ID and pragma("schema_version"):
+            raise InputError(f"{path} is not a database of CropRL League.")
+        if pragma("user_version") > len(MIGRATIONS):
+            raise InputError(f"{path} was written by a newer CropRL League. Upgrade to open it.")
+        self.db.execute("PRAGMA synchronous = NORMAL")  # with WAL, safe from a crash without a flush for each game
+        if pragma("user_version") < len(MIGRATIONS):
+            self.db.execute("PRAGMA journal_mode = WAL")
+            with self.transaction():
+                for script in MIGRATIONS[pragma("user_version") :]:
+                    for statement in re.split(r";\s*$", script, flags=re.MULTILINE):
+                        self.db.execute(statement)
+                self.db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                self.db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

@@ -1,0 +1,45 @@
+"""What a worker process does. It has one launcher for as long as it lives."""
+
+import contextlib
+import os
+import shutil
+import signal
+import threading
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import psutil
+
+from croprl_league.runner import match as matches
+from croprl_league.runner.launcher import Launcher
+from croprl_league.runner.results import Match, Probe, Result
+from croprl_league.runner.shelf import Snapshot
+
+_launcher: Launcher
+
+
+def start(sandbox: bool, workspace: Path, lifeline: Connection) -> None:
+    global _launcher
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to handle
+    _launcher = Launcher(sandbox, workspace)
+    threading.Thread(target=_end_with, args=(lifeline, workspace), daemon=True).start()
+
+
+def play(match: Match[Snapshot]) -> Result:
+    return matches.play(match, _launcher)
+
+
+def probe(match: Match[Snapshot]) -> Probe:
+    return matches.probe(match, _launcher)
+
+
+def _end_with(lifeline: Connection, workspace: Path) -> None:
+    """The lifeline closes when the main process is done, or dead. Either way, nothing may be left behind."""
+    try:
+        lifeline.poll(None)
+    finally:
+        for child in psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                child.kill()
+        shutil.rmtree(workspace, ignore_errors=True)
+        os._exit(0)
