@@ -1,7 +1,7 @@
 // The three ways a replay arrives: embedded in the page, posted by the page that frames it, or as a file.
 
 import { releaseClickedButton } from "./controls/keyboard.js";
-import { linkedPlace } from "./controls/link.js";
+import { HAS_ADDRESS, linkedPlace } from "./controls/link.js";
 import { el } from "./dom.js";
 import { clearNotices, notices, showProblem } from "./notices.js";
 import { welcomeScreen } from "./panels/masthead.js";
@@ -17,9 +17,9 @@ let onScreen = null;
 let hosted = {}; // what Kaggle has told us so far: environment, agents, logs and step
 
 /** Whatever is on screen stays there unless the new replay can be shown. */
-function present(source, { step = 0, seat, playing, speed = 1 }) {
+function present(source, { step = 0, seat, playing, speed = 1, linkable }) {
   const story = new Story(source);
-  const next = replayScreen(story, pickFile);
+  const next = replayScreen(story, { chooseFile: pickFile, linkable });
   next.player.speed = speed;
   next.player.visit(step, seat);
   onScreen?.close();
@@ -52,7 +52,7 @@ function openEmbedded() {
   if (!hosted.environment) return;
   const { step, seat } = linkedPlace();
   const playing = step === undefined && hosted.playing && mayAutoplay();
-  present(hosted, { step: step ?? (Number(hosted.step) || 0), seat, playing });
+  present(hosted, { step: step ?? (Number(hosted.step) || 0), seat, playing, linkable: HAS_ADDRESS });
 }
 
 function receive({ environment, replay, agents, step }) {

@@ -16,11 +16,11 @@ import { momentsOf } from "./replay/moments.js";
 import { villageView } from "./village/village.js";
 
 /** The whole page for one replay. A view is {node}, with show(step) if it follows the playback. */
-export function replayScreen(story, chooseFile) {
+export function replayScreen(story, { chooseFile, linkable }) {
   const player = new Player(story);
   const [posts, moments] = [postsOf(story), momentsOf(story)];
   const views = {
-    masthead: mastheadView(story, player, chooseFile),
+    masthead: mastheadView(story, player, { chooseFile, linkable }),
     village: villageView(story, player, posts),
     standings: standingsView(story, player),
     highlights: highlightsView(story, player, moments),
@@ -47,7 +47,7 @@ export function replayScreen(story, chooseFile) {
   player.onChange = () => {
     node.classList.toggle("playing", player.playing);
     for (const view of Object.values(views)) view.show?.(player.step);
-    updateAddress(player);
+    if (linkable) updateAddress(player);
   };
   function close() {
     player.stop();

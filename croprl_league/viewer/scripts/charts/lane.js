@@ -1,10 +1,10 @@
 import { el, svg } from "../dom.js";
 
 /** One row of the timeline: a label, and a chart whose marks `draw(x, width)` returns whenever the width changes. */
-export function lane(name, height, label, draw) {
+export function lane(name, height, label, draw, overlay) {
   const chart = svg("svg.chart", { height, "aria-hidden": true });
   return {
-    node: el(`div.lane.${name}`, el("div.label", label), chart),
+    node: el(`div.lane.${name}`, el("div.label", label), el("div.plotted", chart, overlay)),
     draw: (x, width) => chart.replaceChildren(svg("g", draw(x, width))),
   };
 }

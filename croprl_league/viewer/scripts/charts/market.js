@@ -1,11 +1,11 @@
 import { el, path, redrawn, setText, svg } from "../dom.js";
-import { change, cropLabel, money, shortDate, tonnage } from "../format.js";
+import { change, cropLabel, money, shortDate, shortMoney, tonnage } from "../format.js";
 import { GAME } from "../game.js";
 import { extent, polyline, scale } from "../numbers.js";
 import { clearingsOf, monthsOf } from "../replay/history.js";
 import { describeClearing } from "../replay/moments.js";
 import { cropIcon } from "../village/plants.js";
-import { box, hint, lane } from "./lane.js";
+import { box, caption, hint, lane } from "./lane.js";
 
 const MARKET_HEIGHT = 66;
 const PRICE_BAND = [42, 7];
@@ -27,7 +27,8 @@ export function marketLane(story, crop) {
   const months = monthsOf(story, crop);
   const clearings = clearingsOf(story, crop);
   const { I0: demand } = story.config.marketParams[GAME.cropNames[crop]];
-  const priceY = scale(extent([...months.map(({ spot }) => spot), ...clearings.map(({ price }) => price)]), PRICE_BAND);
+  const priceRange = extent([...months.map(({ spot }) => spot), ...clearings.map(({ price }) => price)]);
+  const priceY = scale(priceRange, PRICE_BAND);
   const supplyY = scale(extent([0, demand * 1.3, ...clearings.map(({ supply }) => supply)]), SUPPLY_BAND);
   const [spot, latest] = [el("b.spot", { title: "Spot price a ton" }), el("div.latest", { title: "The latest sale" })];
   const label = [cropIcon(crop), el("div.row", el("span", cropLabel(crop)), spot), latest];
@@ -38,6 +39,8 @@ export function marketLane(story, crop) {
     path("price", polyline(months.map(({ month, spot }) => [x(month + 0.5), priceY(spot)]))),
     clearings.map((clearing) => clearingMarks(clearing, x, priceY, supplyY)),
     months.filter(({ shock }) => shock).map((month) => shockMark(month, x, priceY)),
+    priceRange.map((price) => caption("tick.margin", width + 5, priceY(price) + 4, shortMoney(price))),
+    caption("tick.margin", width + 5, supplyY(demand) + 6, tonnage(demand)),
   ]);
   node.dataset.crop = crop;
 

@@ -5,7 +5,7 @@ import { plantingsOf } from "../replay/history.js";
 import { box, caption, hint, lane } from "./lane.js";
 
 const STRIP_HEIGHT = 18;
-const LETTER_WIDTH = 6;
+const LETTER_WIDTH = 5.8;
 
 /** What grew when in one field. */
 export function stripLane(story, seat) {
@@ -24,14 +24,16 @@ export function stripLane(story, seat) {
 function plantingBar(story, { crop, from, to, rotFrom }, at) {
   const name = cropLabel(crop);
   const [left, right] = [at(from), at(to)];
-  const room = (rotFrom === undefined ? right : at(rotFrom)) - left - 3;
-  const label = [name, name.slice(0, 4), name.slice(0, 2)].find((text) => text.length * LETTER_WIDTH <= room);
+  const room = (rotFrom === undefined ? right : at(rotFrom)) - left;
+  const label = [name, name.slice(0, 3), name.slice(0, 2)].find(
+    (text) => text.length * LETTER_WIDTH <= room - (text.length > 2 ? 5 : 0),
+  );
   return svg(
     "g.planting",
     { "data-crop": crop },
     hint(`${name}, ${shortDate(story.monthOfAction(from))} to ${shortDate(story.monthOfAction(to))}`),
     box("stay", left, right, 1, STRIP_HEIGHT - 1, { rx: 3 }),
     rotFrom !== undefined && path("rot", `M${at(rotFrom)} ${STRIP_HEIGHT / 2}H${right}`),
-    label && caption("crop-name", left + 1.5 + room / 2, 12.5, label),
+    label && caption("crop-name", left + room / 2, 12.5, label),
   );
 }

@@ -1,6 +1,6 @@
-import { el, path, setText, svg } from "../dom.js";
+import { el, path, setText } from "../dom.js";
 import { money, shortMoney } from "../format.js";
-import { seatLabel } from "../icons.js";
+import { seatBadge, seatLabel } from "../icons.js";
 import { extent, polyline, roundTicks, scale } from "../numbers.js";
 import { caption, lane } from "./lane.js";
 
@@ -8,7 +8,7 @@ const PIN_RADIUS = 8;
 
 /** Every farm's net worth, with a numbered pin on each line at the cursor. */
 export function worthLane(story, player) {
-  const height = story.seats.length > 4 ? 176 : 140;
+  const height = story.seats.length > 4 ? 200 : 150;
   const series = story.seats.map((seat) => story.steps.map((_, step) => story.farm(step, seat).net_worth));
   const [low, high] = extent(series.flat());
   const margin = Math.max(100, (high - low) * 0.03);
@@ -22,13 +22,11 @@ export function worthLane(story, player) {
       values[seat],
     ),
   );
-  const pins = story.seats.map((seat) =>
-    svg("g.pin", { "data-seat": seat }, svg("circle", { r: PIN_RADIUS }), svg("text", { y: 3.5 }, seat)),
-  );
+  const pins = story.seats.map(seatBadge);
   let lines = [];
   let pinX = () => 0;
 
-  const { node, draw } = lane("net-worth", height, legend, (x, width) => {
+  function marks(x, width) {
     pinX = (step) => x(story.times[step]);
     lines = series.map((worths, seat) => {
       const played = worths.slice(0, (story.exits[seat]?.step ?? story.last) + 1);
@@ -36,14 +34,16 @@ export function worthLane(story, player) {
     });
     const ticks = roundTicks(low - margin, high + margin, 5);
     const grid = path("grid", ticks.map((tick) => `M0 ${y(tick)}H${width}`).join(""));
-    return [grid, lines, ticks.map((tick) => caption("tick", 4, Math.max(10, y(tick) - 3), shortMoney(tick))), pins];
-  });
+    return [grid, lines, ticks.map((tick) => caption("tick.margin", width + 5, y(tick) + 3, shortMoney(tick)))];
+  }
+  const { node, draw } = lane("net-worth", height, legend, marks, pins);
 
   function show(step) {
     for (const seat of story.seats) {
       const until = story.exit(step, seat)?.step ?? step;
       setText(values[seat], money(series[seat][step]));
-      pins[seat].setAttribute("transform", `translate(${pinX(until)} ${y(series[seat][until])})`);
+      pins[seat].style.translate = `${pinX(until)}px ${y(series[seat][until])}px`;
+      pins[seat].classList.toggle("chosen", seat === player.seat);
       lines[seat]?.classList.toggle("chosen", seat === player.seat);
     }
   }

@@ -18,6 +18,5 @@ export function linkTo({ step, seat }) {
 /** Keeps the address at the step on show, once the playback rests: browsers limit how often it may change. */
 export function updateAddress(player) {
   clearTimeout(addressTimer);
-  if (HAS_ADDRESS && !player.playing)
-    addressTimer = setTimeout(() => history.replaceState(null, "", linkTo(player)), 300);
+  if (!player.playing) addressTimer = setTimeout(() => history.replaceState(null, "", linkTo(player)), 300);
 }

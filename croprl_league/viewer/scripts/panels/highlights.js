@@ -42,6 +42,10 @@ function momentRow(story, { kind, step, seats, title, detail }) {
   return [
     el("span.emblem", { "data-kind": kind }, icon(MOMENT_KINDS[kind].symbol)),
     el("span.row", el("b", title), el("time", shortDate(month))),
-    el("span.detail", seats.map(seatBadge), detail),
+    el(
+      "span.detail",
+      seats.map((seat) => el("span", { title: story.names[seat] }, seatBadge(seat))),
+      detail,
+    ),
   ];
 }

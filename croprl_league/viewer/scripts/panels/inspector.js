@@ -1,4 +1,5 @@
 import { card, el, redrawn, setText } from "../dom.js";
+import { gain } from "../format.js";
 import { actionName } from "../game.js";
 import { icon, seatLabel } from "../icons.js";
 import { copyText } from "../notices.js";
@@ -65,6 +66,7 @@ function answerOf(story, step, seat) {
     return [el("h3", "No answer"), el("p", why), failure];
   }
   const { action, observation } = story.steps[step][seat];
+  const legal = [story.farm(step - 1, seat).legal_actions].flat().map(actionName);
   const { stdout, stderr } = story.log(step, seat);
   return [
     el("h3", `It answered, at step ${step}`),
@@ -72,6 +74,8 @@ function answerOf(story, step, seat) {
     observation.last_action_error ? el("p.bad", String(observation.last_action_error)) : el("p", actionName(action)),
     stdout && [el("h3", "It printed"), logText(stdout)],
     stderr && [el("h3", "Its error output"), logText(stderr)],
+    [el("h3", "Its reward for the step"), el("p.reward", gain(observation.reward))],
+    [el("h3", "It could choose from"), el("p.muted", legal.join(", "))],
   ];
 }
 

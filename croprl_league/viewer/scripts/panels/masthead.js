@@ -1,6 +1,6 @@
 import { climateName } from "../charts/curves.js";
 import { shortcutsPanel } from "../controls/keyboard.js";
-import { HAS_ADDRESS, linkTo } from "../controls/link.js";
+import { linkTo } from "../controls/link.js";
 import { el } from "../dom.js";
 import { plural } from "../format.js";
 import { CROP_IDS } from "../game.js";
@@ -10,7 +10,7 @@ import { cropIcon } from "../village/plants.js";
 
 const brand = () => el("h1", el("span.logo", icon("sprout")), "CropRL");
 
-export function mastheadView(story, player, chooseFile) {
+export function mastheadView(story, player, { chooseFile, linkable }) {
   const { seed } = story.info;
   const facts = [
     plural(story.seats.length, "farm"),
@@ -30,7 +30,7 @@ export function mastheadView(story, player, chooseFile) {
     ),
     el(
       "div.buttons",
-      HAS_ADDRESS && iconButton("link", "Copy a link to this step", () => copyText(linkTo(player), "Link copied")),
+      linkable && iconButton("link", "Copy a link to this step", () => copyText(linkTo(player), "Link copied")),
       iconButton("open", "Open a replay", chooseFile),
       keys,
       iconButton("theme", "Switch between light and dark", switchTheme),

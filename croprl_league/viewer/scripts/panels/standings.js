@@ -1,5 +1,5 @@
 import { card, el, setText } from "../dom.js";
-import { gain } from "../format.js";
+import { gain, ordinal } from "../format.js";
 import { seatLabel } from "../icons.js";
 import { extent } from "../numbers.js";
 
@@ -34,7 +34,7 @@ export function standingsView(story, player) {
     setText(title, story.finished && step === story.last ? "Final scores" : "Scores");
     standings.forEach(({ seat, score, rank }, place) => {
       const row = rows[seat];
-      setText(row.rank, String(rank));
+      setText(row.rank, ordinal(rank));
       setText(row.score, score === null ? (story.exit(step, seat)?.label ?? "No score") : gain(score));
       row.score.classList.toggle("bad", score === null || score <= -0.5);
       row.node.setAttribute("aria-pressed", seat === player.seat);

@@ -1,9 +1,10 @@
 import { CROP_IDS, GAME } from "../game.js";
 
 const FORMAT_VERSION = 1;
+const MAX_NESTING = 32;
 const MAX_MONTHS = 100_000;
 const FARM_NUMBERS = `net_worth cash_balance current_debt soil_nitrogen current_water_level crop_age_months
-  expected_yield_potential stored_amount stored_age_months total_penalties`.split(/\s+/);
+  expected_yield_potential stored_amount stored_age_months total_penalties reward`.split(/\s+/);
 const WORLD_NUMBERS = ["slots_left", "expected_rainfall", ...CROP_IDS.map((crop) => `market_price_crop_${crop}`)];
 
 /** Something is wrong with what the user gave. The message is written for them. */
@@ -34,6 +35,14 @@ export function checkReplay(replay) {
   }
   const damaged = replay.steps.findIndex((state) => !isWholeStep(state, farms));
   if (damaged >= 0) throw new ReplayError(`This replay is damaged: step ${damaged} is incomplete.`);
+  if (nestsDeeperThan([replay.steps, replay.configuration], MAX_NESTING)) {
+    throw new ReplayError(`This replay is damaged: it nests more than ${MAX_NESTING} levels deep.`);
+  }
+}
+
+function nestsDeeperThan(value, levels) {
+  if (value === null || typeof value !== "object") return false;
+  return levels === 0 || Object.values(value).some((part) => nestsDeeperThan(part, levels - 1));
 }
 
 const hasNumbers = (object, keys) => keys.every((key) => Number.isFinite(object?.[key]));
@@ -71,7 +80,7 @@ function isWholeSeat(seat) {
     hasNumbers(farm, FARM_NUMBERS) &&
     isBelow(farm.active_crop_type, GAME.cropNames.length) &&
     isBelow(farm.stored_crop_type, GAME.cropNames.length) &&
-    Boolean(farm.queued_tons) &&
+    Object.values(farm.queued_tons ?? [null]).every(Number.isFinite) &&
     (seat.reward === null || Number.isFinite(seat.reward))
   );
 }

@@ -47,8 +47,7 @@ function marketMoves(story, crop) {
     const detail = `Spot is ${money(spot)}.`;
     const peaked = phase === "PEAK" && months[index - 1]?.phase !== "PEAK";
     return [
-      shock &&
-        moment("shock", step, [], `${cropLabel(crop)} ${shock < 0 ? "slumps" : "soars"}, ${change(shock)}`, detail),
+      shock && moment("shock", step, [], `${cropLabel(crop)} demand shock, ${change(shock)}`, detail),
       peaked && moment("hype", step, [], `${cropLabel(crop)} hype peaks`, detail),
     ].filter(Boolean);
   });
@@ -92,7 +91,8 @@ function departures(story, seat) {
   const exit = story.exits[seat];
   if (!exit) return [];
   const title = `${story.names[seat]}: ${exit.label.toLowerCase()}`;
-  if (exit.failed) return [moment("crash", exit.step, [seat], title, exit.message.split("\n").at(-1).slice(0, 300))];
+  const lastLine = exit.message.split("\n").at(-1).slice(0, 300);
+  if (exit.failed) return [moment("crash", exit.step, [seat], title, lastLine || "Its farm is frozen.")];
   const detail = `Cash was below zero at two month ends in a row, and ended at ${money(story.farm(exit.step, seat).cash_balance)}.`;
   return [moment("bankruptcy", exit.step, [seat], title, detail)];
 }

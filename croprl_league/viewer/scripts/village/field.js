@@ -53,7 +53,7 @@ function plantRows(crop, growth, condition) {
   return FURROWS.flatMap((v, row) =>
     range(PLANTS_IN_A_FURROW).map((column) => {
       const quirk = Math.sin(row * 12.9 + column * 78.2); // the same at every visit, so plants stay still
-      const size = tenth(10 * (0.38 + 0.62 * growth) * (1 + 0.08 * quirk)) / 10;
+      const size = tenth(10 * (0.45 + 0.6 * growth) * (1 + 0.08 * quirk)) / 10;
       const lean = tenth(quirk * (condition === "rotting" ? 32 : 4));
       const pose = `rotate(${lean})scale(${(row + column) % 2 ? size : -size} ${size})`;
       return svg("g", placedAt(1.5 + column * 1.42, v, pose), plant.cloneNode(true));

@@ -20,7 +20,11 @@ export function plaqueView(story, seat, onclick) {
     deed,
   );
 
-  const showDeed = redrawn(deed, (symbol, words) => [icon(symbol), el("span", words)]);
+  const showDeed = redrawn(deed, (symbol, words, queued) => [
+    icon(symbol),
+    el("span", words),
+    queued > 0 && el("small.queued", { title: "To be sold at this month's clearing" }, `${tonnage(queued)} queued`),
+  ]);
   const showCrop = redrawn(crop, (id, age, condition) => {
     if (!id) return el("span.muted", "Fallow");
     const months = el("span.muted", `${age}/${cropRules(story, id).growthMonths} mo`);
@@ -36,9 +40,13 @@ export function plaqueView(story, seat, onclick) {
     showMoney(cash, farm.cash_balance, farm.cash_balance < 0);
     showMoney(debt, farm.current_debt, farm.current_debt > 0);
     const stored = `${tonnage(farm.stored_amount)} ${cropLabel(farm.stored_crop_type).toLowerCase()}`;
-    setText(store, farm.stored_crop_type ? `${stored}, ${farm.stored_age_months} mo old` : "empty");
+    setText(store, farm.stored_crop_type ? `${stored}, ${farm.stored_age_months} mo` : "empty");
     const [symbol, words] = describeDeed(story, step, seat);
-    showDeed(symbol, words);
+    showDeed(
+      symbol,
+      words,
+      Object.values(farm.queued_tons).reduce((sum, tons) => sum + tons, 0),
+    );
     deed.dataset.symbol = symbol;
     deed.title = farm.last_action_error ?? "";
   }

@@ -31,7 +31,7 @@ export function plotView(story, seat) {
     { viewBox: "4 8 252 186", "aria-hidden": true },
     groundDrawing(),
     treeDrawing(0.45, 3.2, 1.05 + (seat % 3) * 0.1),
-    [houseDrawing(), silo, tank, farmer, sacks, field.node],
+    [houseDrawing(), silo, tank, sacks, farmer, field.node],
   );
   const showSilo = redrawn(silo, siloDrawing);
   const showTank = redrawn(tank, tankDrawing);

@@ -94,7 +94,7 @@ export function sacksDrawing(crop, count) {
   return range(count).map((index) =>
     svg(
       "g",
-      placedAt(9.5 - index * 0.7, 3.5),
+      placedAt(5.6 + index * 0.7, 3.1),
       { "data-crop": crop },
       path("sack", sack),
       path("grain", oval(0, -4, 2.6)),
@@ -106,7 +106,7 @@ export function sacksDrawing(crop, count) {
 export function farmerDrawing(symbol) {
   return svg(
     "g",
-    placedAt(4.3, 3.45),
+    placedAt(9.35, 3.4, "scale(1.1)"),
     path("cast", oval(1, 0, 5, 2.2)),
     path("wall", "M-3 0l.5-8h5L3 0H.6L0-5l-.6 5z"),
     path("roof", "M-4-7l1-7q3-2 6 0l1 7z"),
@@ -114,7 +114,8 @@ export function farmerDrawing(symbol) {
     path("thatch", "M-6-18l6-5 6 5q-6 2-12 0z"),
     symbol &&
       svg(
-        `g.deed-sign.${symbol}`,
+        "g",
+        { "data-symbol": symbol },
         path("disc", `${oval(0, -38, 10)}M-3-29l3 5 3-5z`),
         path("glyph", ICONS[symbol], { transform: "translate(-6.6 -44.6)scale(.55)" }),
       ),
