@@ -37,7 +37,8 @@ def monthly_profit(crop_id: int, obs: Any, config: Any) -> float:
 
     usual = curve.base * obs.inflation_factor * config.marketSeasonalMultipliers[months.stop % 12]
     spot = usual + (obs[f"market_price_crop_{crop_id}"] - usual) * (1 - config.priceReversionSpeed) ** len(months)
-    backlog = (obs.market.backlog[name] + obs.queued_tons.get(name, 0)) * config.supplyCarryOver ** len(months)
+    # Whoever has been selling will probably go on, so next month's backlog stands in for the one at harvest.
+    backlog = (obs.market.backlog[name] + obs.queued_tons.get(name, 0)) * config.supplyCarryOver
     revenue = tons * spot * clearing_factor(curve, backlog + tons, config.clearingFloor)
 
     bags = max(0, -crop.nitrogenImpact) / max(config.fertilizeNitrogenBoost, 0.01)
