@@ -1,12 +1,18 @@
 """Who plays whom, on which seeds, in which seats."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, islice, repeat
+from math import ceil, comb
 from typing import NamedTuple
 
 from croprl_league.games import load_game
+from croprl_league.league.balancing import balanced_lineups
 from croprl_league.league.conditions import Conditions
 from croprl_league.seeds import derive_seed
+
+MAX_LINEUPS = 250  # past this, a balanced choice of them plays
+_MIN_BALANCED_LINEUPS = 100
+_MEETINGS = 2  # of each pair, in each episode of a balanced schedule
 
 
 class Fixture(NamedTuple):
@@ -18,8 +24,7 @@ class Fixture(NamedTuple):
 
 def episode_seed(conditions: Conditions, episode: int) -> int:
     """Where seats differ, a seed is kept for as many episodes as it takes to play it from each seat."""
-    repeats = conditions.players if load_game(conditions.game).seats_differ else 1
-    return derive_seed(conditions.seed, f"episode {episode // repeats}")
+    return derive_seed(conditions.seed, f"episode {episode // _episodes_per_seed(conditions)}")
 
 
 def lineups(bot_count: int, players: int) -> list[tuple[int, ...]]:
@@ -30,20 +35,38 @@ def lineups(bot_count: int, players: int) -> list[tuple[int, ...]]:
 
 
 class RoundRobin:
-    """Every lineup plays the same seeds in every climate, and moves one seat on with each episode."""
+    """Every lineup plays the same seeds in every climate, and moves one seat on with each episode.
+
+    With too many lineups, each seed has its own balanced choice of them instead.
+    """
 
     def __init__(self, conditions: Conditions, bot_count: int, episodes: int) -> None:
-        self._conditions, self._episodes = conditions, episodes
-        self._lineups = lineups(bot_count, conditions.players)
+        self._conditions, self._bot_count, self._episodes = conditions, bot_count, episodes
+        players = conditions.players
+        enough = ceil(_MEETINGS * comb(bot_count, 2) / comb(players, 2)) if players > 1 else bot_count
+        self.balanced = comb(bot_count, players) > max(MAX_LINEUPS, enough)
+        self._size = max(enough, _MIN_BALANCED_LINEUPS) if self.balanced else len(lineups(bot_count, players))
 
     def __len__(self) -> int:
-        return self._episodes * len(self._conditions.climates) * len(self._lineups)
+        return self._episodes * len(self._conditions.climates) * self._size
 
     def __iter__(self) -> Iterator[Fixture]:
-        number = 0
+        number, choices = 0, self._lineups_by_seed()
         for episode in range(self._episodes):
+            if episode % _episodes_per_seed(self._conditions) == 0:
+                chosen = next(choices)
             seed, turn = episode_seed(self._conditions, episode), episode % self._conditions.players
             for climate in self._conditions.climates:
-                for lineup in self._lineups:
+                for lineup in chosen:
                     number += 1
                     yield Fixture(number, seed, climate, lineup[turn:] + lineup[:turn])
+
+    def _lineups_by_seed(self) -> Iterator[list[tuple[int, ...]]]:
+        if not self.balanced:
+            return repeat(lineups(self._bot_count, self._conditions.players))
+        endless = balanced_lineups(range(self._bot_count), self._conditions.players, self._conditions.seed)
+        return (list(islice(endless, self._size)) for _ in range(self._episodes))
+
+
+def _episodes_per_seed(conditions: Conditions) -> int:
+    return conditions.players if load_game(conditions.game).seats_differ else 1
