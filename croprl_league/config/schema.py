@@ -105,5 +105,5 @@ def settings_schema() -> dict[str, Schema]:
         "demandShockProbability": number("The chance each month that one crop's price jumps or drops.", 0, 1, 0.08),
         "hypeProbability": number("The chance each month that a dormant hype crop starts building.", 0, 1, 0.05),
         "clearingFloor": number("The lowest clearing price, as a fraction of spot.", 0, 1, 0.25),
-        "supplyCarryOver": number("The fraction of a month's supply that stays as backlog.", 0, 1, 0.7),
+        "supplyCarryOver": number("The fraction of a month's supply that stays as backlog.", 0, 1, 0.65),
     }

@@ -25,7 +25,7 @@ MARKET_PARAMS = _table(
     CORN=(1200, 12, 8, "linear", 0.10, "linear", 0.30),
     WHEAT=(800, 7.5, 5, "sqrt", 0.10, "linear", 0.25),
     CHICKPEA=(500, 6, 3, "sqrt", 0.15, "log", 0.10),
-    MATCHA=(2500, 3, 2, "linear", 0.30, "sq", 0.60),
+    MATCHA=(2500, 4, 2, "linear", 0.30, "sq", 0.60),
     QUINOA=(1800, 3, 3, "linear", 0.20, "linear", 0.40),
     TURMERIC=(1200, 6, 4, "log", 0.10, "sqrt", 0.35),
 )
