@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import closing
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from croprl_league.errors import InputError
 from croprl_league.seeds import MAX_SEED
 
 if TYPE_CHECKING:
@@ -42,10 +44,12 @@ game_options = _all_of(
 
 sandbox_option = click.option("--no-sandbox", is_flag=True, help="Don't confine bots. Only for bots that you trust.")
 
-executor_options = _all_of(
+machine_options = _all_of(
     click.option("--workers", type=click.IntRange(1, 1024), metavar="N", help="Games at once.  [default: one a core]"),
-    sandbox_option,
+    click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster, such as tls://host:8786."),
 )
+
+executor_options = _all_of(machine_options, sandbox_option)
 
 out_option = click.option("--out", type=FOLDER, metavar="DIR", help="Where results go.  [default: new, under runs/]")
 
@@ -82,9 +86,22 @@ def executor_from(options: dict[str, Any]) -> "closing[Executor]":
     from croprl_league.runner.processes import sandbox_problem
 
     sandbox = not options["no_sandbox"]
+    if options.get("scheduler"):
+        return closing(cluster_from(options, sandbox))
     if sandbox and (problem := sandbox_problem()):
         click.echo(
             f"Bots each get a process but are not confined ({problem}), so run only bots that you trust.", err=True
         )
         sandbox = False
     return closing(LocalExecutor(options.get("workers", 1), sandbox))
+
+
+def cluster_from(options: dict[str, Any], sandbox: bool) -> "Executor":
+    """From `machine_options`, when they name a scheduler."""
+    if options["workers"]:
+        raise InputError("With --scheduler, the cluster's size decides how many games run at once. Drop --workers.")
+    if not find_spec("distributed"):
+        raise InputError("--scheduler needs Dask: pip install 'croprl-league[cluster]'")
+    from croprl_league.league.cluster import ClusterExecutor
+
+    return ClusterExecutor(options["scheduler"], sandbox)
