@@ -15,6 +15,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 WAIT, IRRIGATE, FERTILIZE, HARVEST_STORE, HARVEST_SELL, SELL_INVENTORY, TAKE_LOAN, REPAY_LOAN, POST = 0, *range(4, 12)
@@ -28,6 +29,7 @@ SHAPES: dict[str, Callable[[float], float]] = {
     "log": math.log1p,
 }
 BOOKING = re.compile(r"SELL ([A-Z]+) ([0-9]{1,7}(?:\.[0-9]+)?) MONTH ([0-9]+)")
+NOISE = NormalDist()
 
 PLAN_MONTHS = 12
 LONGEST_HOLD = 6
@@ -35,7 +37,6 @@ CARE = 0.95  # the share of a perfect crop that a neighbour is expected to get
 OPTION = 0.7  # how much of a month's price noise is gained by being free to wait
 HOLD_COST = 0.005  # a month, for tying up the only store
 LOYALTY = 0.12  # the gain that it passes up to keep a booking, while a trusted neighbour has booked the same crop
-ECHO = 1.0  # how far neighbours are expected to plant as they did in earlier years
 
 
 class Lot(NamedTuple):
@@ -45,6 +46,13 @@ class Lot(NamedTuple):
     crop: str
     tons: float
     ripe: int
+
+
+class Planting(NamedTuple):
+    profit: float
+    repeat_loss: float  # if it follows a crop of its own kind, whose sale leaves a backlog
+    lot: Lot
+    sale_month: int
 
 
 class Booking(NamedTuple):
@@ -73,7 +81,7 @@ def best_stop(takings: list[float], spread: float, first_is_known: bool) -> tupl
             later = max(range(1, len(takings)), key=takings.__getitem__)
             return (takings[0], 0) if takings[0] >= worth else (worth, later)
         lead = (takings[index] - worth) / spread
-        worth += spread * (lead * (1 + math.erf(lead / math.sqrt(2))) / 2 + math.exp(-lead * lead / 2) / 2.5066)
+        worth += spread * (lead * NOISE.cdf(lead) + NOISE.pdf(lead))
     return worth, takings.index(max(takings))
 
 
@@ -156,7 +164,7 @@ class Neighbours:
 
     def partner_trust(self, name: str) -> float:
         """Our trust in the best of those who have booked this crop."""
-        return max((self.trust(seat) for seat, _ in self.fields() if (seat, name) in self.bookings), default=0.0)
+        return max((self.trust(lot.seat) for lot in self.lots(name) if self.booking(lot)), default=0.0)
 
     def gives_way(self, lot: Lot, booking: Booking) -> bool:
         """Whether we both booked in one step of this month, and it is for them to think again."""
@@ -191,7 +199,7 @@ class Neighbours:
                 if lot.seat == seat and lot.crop == name and lot.ripe - growth < now:
                     planted = now + (lot.ripe - growth - now) % 12
                     if planted >= free:
-                        echoes[planted + growth] += ECHO * lot.tons / max(1, (planted - self.first_month) // 12)
+                        echoes[planted + growth] += lot.tons / max(1, (planted - self.first_month) // 12)
             yield from (Lot(seat, name, tons, ripe) for ripe, tons in echoes.items())
 
     def sales(self, name: str, months: int) -> list[float]:
@@ -316,8 +324,8 @@ class Farmer:
     def land_price(self) -> float:
         return self.config.baseLandPrice * self.obs.inflation_factor
 
-    def plantings(self, name: str, market: Market, end: int) -> list[tuple[float, float, Lot, int]]:
-        """For each month until `end`: a planting's profit, its loss if it follows itself, its lot and sale month."""
+    def plantings(self, name: str, market: Market, end: int) -> list[Planting]:
+        """What would come of planting this crop in each month until `end`."""
         options = []
         for month in range(self.now, end):
             growth = self.config.cropParams[name].growthMonths
@@ -326,10 +334,10 @@ class Farmer:
             leftover = lot.tons * self.config.supplyCarryOver**growth
             repeat = lot.tons * (market.price(sale, lot.tons) - market.price(sale, lot.tons + leftover))
             share = min(1.0, (end - month) / (lot.ripe - month))  # only what grows inside the plan counts
-            options.append(((worth - cost) * share, repeat * share, lot, sale))
+            options.append(Planting((worth - cost) * share, repeat * share, lot, sale))
         return options
 
-    def first_of_rotation(self, options: dict[str, list[tuple[float, float, Lot, int]]], months: int) -> str:
+    def first_of_rotation(self, options: dict[str, list[Planting]], months: int) -> str:
         """The crop that begins the most profitable rotation, or "" to leave the field fallow for a month."""
         best: list[dict[str, tuple[float, str]]] = [{}] * months  # [month][crop before] -> (profit from here, crop)
         for index in reversed(range(months)):
@@ -341,7 +349,7 @@ class Farmer:
                     profits[name] = profit + (best[free][name][0] if free < months else 0.0)
             best[index] = {
                 before: max(
-                    (profit - (options[name][index][1] if name and name == before else 0), name)
+                    (profit - (options[name][index].repeat_loss if name and name == before else 0), name)
                     for name, profit in profits.items()
                 )
                 for before in ["", *options]
@@ -368,6 +376,7 @@ class Farmer:
         return choice
 
     def undecided(self) -> list[int]:
+        """The neighbours who have lately cleared their field, and not yet planted it."""
         fields, cleared = self.neighbours.fields(), self.neighbours.cleared
         return [seat for seat, farm in fields if not farm.active_crop_type and self.now - cleared[seat] <= 2]
 
@@ -388,10 +397,11 @@ class Farmer:
         """When to sell each. They are planned together, because they share one store and perhaps one market."""
         lots = [lot for lot in (stored, standing) if lot]
         markets = {lot.crop: Market(lot.crop, max(0, lot.ripe - self.now), self.neighbours) for lot in lots}
+        partners = {name: self.neighbours.partner_trust(name) for name in markets}
 
         def takings(lot: Lot) -> list[float]:
             market, booking = markets[lot.crop], self.neighbours.booking(lot)
-            loyalty = {booking.month: LOYALTY * self.neighbours.partner_trust(lot.crop)} if booking else {}
+            loyalty = {booking.month: LOYALTY * partners[lot.crop]} if booking else {}
             months = zip(market.window(lot), market.takings(lot), strict=True)
             return [taken * (1 + loyalty.get(month, 0.0)) for month, taken in months]
 
@@ -418,12 +428,10 @@ class Farmer:
 
     def worth_irrigating(self, lot: Lot) -> bool:
         crop, obs = self.config.cropParams[lot.crop], self.obs
-        market, months = (
-            Market(lot.crop, lot.ripe - self.now, self.neighbours),
-            range(self.now, min(lot.ripe, self.config.maxMonths)),
-        )
+        market = Market(lot.crop, lot.ripe - self.now, self.neighbours)
+        months = range(self.now, min(lot.ripe, self.config.maxMonths))
         price = market.best_sale(lot, market.takings(lot))[0] / max(lot.tons, 1e-9)
-        price *= 1 - (lot.ripe - months.stop) / crop.growthMonths
+        price *= 1 - (lot.ripe - months.stop) / crop.growthMonths  # the game may end before it is ripe
         watered = min(crop.optimalWaterLevel, obs.current_water_level + crop.irrigateAmount)
         dry_tons, dry_cost = self.tend(lot.crop, months, obs.current_water_level, price, most=0)
         wet_tons, wet_cost = self.tend(lot.crop, months, watered, price, most=1)

@@ -123,17 +123,15 @@ def soil_matters(seeds: range) -> Findings:
 
 def every_crop_has_a_use(seeds: range) -> Findings:
     def share(crop: str, climate: str) -> Finding:
-        games = [[play_rotated(field(name), seed, climate).plantings[0] for name in FIELDS] for seed in seeds]
-        planted = np.array([[crop == each for plantings in game for each in plantings].count(True) for game in games])
-        total = np.array([sum(map(len, game)) for game in games])
+        sown = [[c for name in FIELDS for c in play_rotated(field(name), seed, climate).plantings[0]] for seed in seeds]
+        planted, total = np.array([(crops.count(crop), len(crops)) for crops in sown]).T
         return above(f"{crop.lower()}, {climate}", ratio(planted, total), 0.05)
 
-    in_standard = sorted((share(crop, "standard") for crop in variations.PLANT), key=lambda each: -each.estimate.value)
-    yield from in_standard[:5]
-    yield Finding(f"{in_standard[5].measure}: the one that may be rare", in_standard[5].estimate)
-    rarest = in_standard[5].measure.partition(",")[0].upper()
+    *common, rarest = sorted(variations.PLANT, key=lambda crop: -share(crop, "standard").estimate.value)
+    yield from (share(crop, "standard") for crop in common)
+    yield share(rarest, "standard")._replace(target="", verdict="")  # one crop may be rare there
     named = [climate for climate in GAME.climates if climate != "random"]
-    yield max((share(rarest, climate) for climate in named), key=lambda each: each.estimate.value)
+    yield max((share(rarest, climate) for climate in named), key=lambda finding: finding.estimate.value)
 
 
 def no_exploit(seeds: range) -> Findings:

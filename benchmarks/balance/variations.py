@@ -8,7 +8,7 @@ from croprl_league.config.tables import MARKET_PARAMS
 from croprl_league.sim import names
 from croprl_league.structs import structs
 
-PLANT = dict(zip(names.CROP_NAMES[1:], (1, 2, 3, 12, 13, 14), strict=True))
+PLANT = dict(zip(names.CROP_NAMES[1:], names.PLANT_ACTIONS[1:], strict=True))
 UNAFFORDABLE = 1e12
 
 
