@@ -12,7 +12,7 @@ from croprl_league import __version__
 from croprl_league.errors import InputError, RunnerError
 
 # Each is the module in this package that defines `command`.
-COMMANDS = ("eval", "play", "check", "view")
+COMMANDS = ("eval", "play", "check", "compare", "view", "report", "export", "verify", "league")
 
 BAD_INPUT, FAULT, INTERRUPTED = 2, 3, 130
 

@@ -2,9 +2,13 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import click
+
+from croprl_league.league.wording import amount
+
+__all__ = ["amount", "print_json", "print_table", "warn", "with_progress"]
 
 Item = TypeVar("Item")
 
@@ -12,13 +16,6 @@ Item = TypeVar("Item")
 def warn(lines: Iterable[str]) -> None:
     for line in lines:
         click.secho(f"Note: {line}", err=True, fg="yellow")
-
-
-def amount(value: float | None) -> str:
-    """Whole for money, with decimals for games that score in ones."""
-    if value is None:
-        return "-"
-    return f"{value:,.0f}" if abs(value) >= 100 or value == round(value) else f"{value:.2f}"
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
@@ -35,7 +32,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left:
     Console(markup=False, emoji=False, highlight=False, width=10_000).print(table)
 
 
-def print_json(value: Any, **streams: Iterable[Any]) -> None:
+def print_json(value: Any, file: TextIO | None = None, **streams: Iterable[Any]) -> None:
     """One object. Each of `streams` is added to it as a list, written an item at a time."""
     import json
 
@@ -44,12 +41,13 @@ def print_json(value: Any, **streams: Iterable[Any]) -> None:
     def encode(item: Any) -> str:
         return json.dumps(msgspec.to_builtins(item), allow_nan=False)
 
-    sys.stdout.write(encode(value)[:-1])
+    file = file or sys.stdout
+    file.write(encode(value)[:-1])
     for name, items in streams.items():
-        sys.stdout.write(f', "{name}": [')
-        sys.stdout.writelines((", " if index else "") + encode(item) for index, item in enumerate(items))
-        sys.stdout.write("]")
-    sys.stdout.write("}\n")
+        file.write(f', "{name}": [')
+        file.writelines((", " if index else "") + encode(item) for index, item in enumerate(items))
+        file.write("]")
+    file.write("}\n")
 
 
 def with_progress(items: Iterable[Item], total: int, done: int = 0) -> Iterator[Item]:
@@ -66,3 +64,4 @@ def with_progress(items: Iterable[Item], total: int, done: int = 0) -> Iterator[
         for item in items:
             bar.advance(task)
             yield item
+        bar.update(task, total=bar.tasks[0].completed)  # a comparison stops when it knows enough

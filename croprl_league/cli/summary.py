@@ -1,54 +1,82 @@
-"""What `eval` prints when its games are done."""
+"""What a run prints when its games are done."""
 
 from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+import msgspec
 
-from croprl_league.cli.output import amount, print_json, print_table
-from croprl_league.games.interface import Json
+from croprl_league.cli import tables
+from croprl_league.cli.output import print_json, warn
 from croprl_league.kaggle.pages import replay_page
-from croprl_league.league.runs import stored_plan
-from croprl_league.league.standings import standings
+from croprl_league.league import wording
+from croprl_league.league.export import FORMAT_VERSION, findings_json, game_json, games_json
 from croprl_league.league.store import Store, StoredGame
 from croprl_league.runner.replays import read_replay
+
+if TYPE_CHECKING:
+    from croprl_league.league.comparison import Comparison
+    from croprl_league.league.findings import Findings
+
+__all__ = ["game_json", "print_comparison", "print_failures", "print_run", "write_page"]
 
 _FAILURES_SHOWN = 10
 
 
-def print_run_json(store: Store) -> None:
-    head = {
-        "standings": standings(store),
-        "seed": stored_plan(store).conditions.seed,
-        "folder": str(store.folder.absolute()),
-    }
-    print_json(head, games=(game_json(store, game) for game in store.games()))
+def print_run(store: Store, diagnose: bool, as_json: bool) -> None:
+    found, report = _conclude(store)
+    if as_json:
+        head = findings_json(store, found, diagnose) | {"report": str(report.absolute())}
+        return print_json(head, games=games_json(store))
+    tables.print_standings(found.ranking)
+    if diagnose:
+        tables.print_diagnoses(found.diagnoses)
+    _print_paths(store, found, report)
+    if (first := next(store.games())).replay and (store.folder / first.replay).is_file():
+        click.echo(f"Watch:   {write_page(store, first)}")
 
 
-def game_json(store: Store, game: StoredGame) -> Json:
-    def path(name: str | None) -> str | None:
-        return name and str(store.folder.absolute() / name)
+def print_comparison(store: Store, diagnose: bool, as_json: bool) -> "Comparison":
+    from croprl_league.league.diagnosis import diagnose as diagnose_bots
 
-    return {
-        "seed": game.seed,
-        "climate": game.climate,
-        "bots": [seat.bot for seat in game.seats],
-        "scores": [seat.score for seat in game.seats],
-        "statuses": [seat.status for seat in game.seats],
-        "errors": [seat.details.failure and seat.details.failure.message for seat in game.seats],
-        "logs": [path(seat.details.log) for seat in game.seats],
-        "replay": path(game.replay),
-    }
+    found, report = _conclude(store)
+    result = found.comparison
+    assert result and found.plan
+    contenders = list(store.bot_names())[:2][:: -1 if result.verdict == "worse" else 1]
+    diagnoses = diagnose_bots(store, contenders, last_game=result.games) if diagnose else []
+    if as_json:
+        paths = {"folder": str(store.folder.absolute()), "report": str(report.absolute())}
+        head = {"format_version": FORMAT_VERSION, **msgspec.structs.asdict(result), "seed": found.plan.conditions.seed}
+        print_json(head | paths | ({"diagnosis": diagnoses} if diagnose else {}))
+        return result
+    tables.print_contrasts(result)
+    if diagnose:
+        tables.print_diagnoses(diagnoses)
+    click.secho(f"\n{wording.verdict(result)}", bold=True)
+    click.echo(wording.evidence(result))
+    if result.verdict == "undecided":
+        click.echo("Raise --max-games or --margin for a verdict.")
+    _print_paths(store, found, report)
+    return result
 
 
-def print_run(store: Store) -> None:
-    rows = [(row.bot, amount(row.rating), amount(row.mean_score), row.games, row.failures) for row in standings(store)]
-    print_table(["Bot", "Rating", "Mean score", "Games", "Failures"], rows)
-    click.echo(f"\nResults: {store.folder} (--seed {stored_plan(store).conditions.seed} plays these games again)")
+def _conclude(store: Store) -> tuple["Findings", Path]:
+    # These load scipy, which `play` should not wait for.
+    from croprl_league.league.findings import findings
+    from croprl_league.web.report import write_report
+
+    found = findings(store)
+    warn(wording.suspicions(found.ranking))
+    return found, write_report(store, found)
+
+
+def _print_paths(store: Store, found: "Findings", report: Path) -> None:
+    assert found.plan
+    click.echo(f"\nResults: {store.folder} (--seed {found.plan.conditions.seed} plays these games again)")
     if (store.folder / "logs").is_dir():
         click.echo(f"Logs:    {store.folder / 'logs'}")
-    if (first := next(store.games())).replay:
-        click.echo(f"Watch:   {write_page(store, first)}")
+    click.echo(f"Report:  {report}")
 
 
 def print_failures(store: Store) -> None:

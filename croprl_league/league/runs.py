@@ -1,4 +1,4 @@
-"""A round robin in a folder: planned once, stored game by game, and resumable."""
+"""A round robin or a comparison in a folder: planned once, stored game by game, and resumable."""
 
 import contextlib
 import time
@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
@@ -13,31 +14,49 @@ from croprl_league.errors import InputError
 from croprl_league.games import load_game
 from croprl_league.league.conditions import Conditions
 from croprl_league.league.executors import Executor, play_all
-from croprl_league.league.schedule import Fixture, RoundRobin
+from croprl_league.league.schedule import Fixture, PairedGames, RoundRobin
 from croprl_league.league.store import FILE_NAME, Store
 from croprl_league.runner.bots import Bot, load_bots
-from croprl_league.runner.results import Match, Result
+from croprl_league.runner.results import Match
 
 RUNS_FOLDER = Path("runs")
 _OUR_NAMES = (FILE_NAME, "replays", "logs", "pages", "report.html")
+
+
+class Question(msgspec.Struct, frozen=True):
+    """What a comparison asks of its first two bots."""
+
+    by: Literal["score", "placing"]
+    margin: float  # a smaller difference counts as none
+    relative: bool  # whether the margin is a fraction of the second bot's mean
 
 
 class Plan(msgspec.Struct, frozen=True):
     conditions: Conditions
     sources: list[str]  # where each bot came from, to load it again
     digests: list[str]
-    episodes: int
+    episodes: int  # in a comparison, the most pairs of games
     replays: bool
+    question: Question | None = None  # None in a round robin
 
-    def schedule(self) -> RoundRobin:
-        return RoundRobin(self.conditions, len(self.sources), self.episodes)
+    @property
+    def command(self) -> str:
+        return "compare" if self.question else "eval"
+
+    def schedule(self) -> RoundRobin | PairedGames:
+        return (PairedGames if self.question else RoundRobin)(self.conditions, len(self.sources), self.episodes)
 
 
 def make_plan(
-    conditions: Conditions, sources: Sequence[str], bots: Sequence[Bot], episodes: int, replays: bool
+    conditions: Conditions,
+    sources: Sequence[str],
+    bots: Sequence[Bot],
+    episodes: int,
+    replays: bool,
+    question: Question | None = None,
 ) -> Plan:
     absolute = [str(Path(source).absolute()) if Path(source).exists() else source for source in sources]
-    return Plan(conditions, absolute, [bot.digest for bot in bots], episodes, replays)
+    return Plan(conditions, absolute, [bot.digest for bot in bots], episodes, replays, question)
 
 
 def check_unused(folder: Path | None) -> None:
@@ -45,7 +64,7 @@ def check_unused(folder: Path | None) -> None:
     if folder and folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give --out a folder.")
     if folder and (taken := [name for name in _OUR_NAMES if (folder / name).exists()]):
-        way_out = f", or go on with that run: croprl eval --resume {folder}" if FILE_NAME in taken else ""
+        way_out = f", or go on with that run: --resume {folder}" if FILE_NAME in taken else ""
         raise InputError(f"{folder} already holds {taken[0]}. Choose another --out{way_out}.")
 
 
@@ -73,7 +92,7 @@ def start_run(folder: Path | None, plan: Plan, bots: Sequence[Bot]) -> Store:
 def stored_plan(store: Store) -> Plan:
     plan: Plan | None = store.fact("plan", Plan)
     if plan is None:
-        raise InputError(f"{store.folder} does not hold a run of eval.")
+        raise InputError(f"{store.folder} does not hold a run of eval or compare.")
     return plan
 
 
@@ -94,8 +113,8 @@ def reload_bots(store: Store, sources: Sequence[str] = ()) -> list[Bot]:
     return [replace(bot, name=name) for bot, name in zip(bots, names, strict=True)]
 
 
-def play_missing(store: Store, bots: Sequence[Bot], executor: Executor) -> Iterator[Result]:
-    """Play each game of the plan that the store lacks, and yield it once it is safely stored."""
+def play_missing(store: Store, bots: Sequence[Bot], executor: Executor) -> Iterator[int]:
+    """Play each game of the plan that the store lacks, and yield its number once it is safely stored."""
     plan, ids = stored_plan(store), list(store.bot_names())
 
     def match(fixture: Fixture) -> Match[Bot]:
@@ -105,7 +124,7 @@ def play_missing(store: Store, bots: Sequence[Bot], executor: Executor) -> Itera
     missing = ((fixture, match(fixture)) for fixture in plan.schedule() if not store.has_game(fixture.number))
     for fixture, result in play_all(executor, missing):
         store.add_game(fixture.number, [ids[index] for index in fixture.seats], result)
-        yield result
+        yield fixture.number
 
 
 def _dated_folder() -> Path:

@@ -1,7 +1,7 @@
 """Who plays whom, on which seeds, in which seats."""
 
 from collections.abc import Iterator
-from itertools import combinations, islice, repeat
+from itertools import combinations, cycle, islice, repeat
 from math import ceil, comb
 from typing import NamedTuple
 
@@ -66,6 +66,31 @@ class RoundRobin:
             return repeat(lineups(self._bot_count, self._conditions.players))
         endless = balanced_lineups(range(self._bot_count), self._conditions.players, self._conditions.seed)
         return (list(islice(endless, self._size)) for _ in range(self._episodes))
+
+
+class PairedGames:
+    """Each seed is played twice: by bot 0 and then by bot 1, in one seat and climate, against one draw of the rest."""
+
+    def __init__(self, conditions: Conditions, bot_count: int, pairs: int) -> None:
+        self._conditions, self._field, self._pairs = conditions, bot_count - 2, pairs
+
+    def __len__(self) -> int:
+        return 2 * self._pairs
+
+    def __iter__(self) -> Iterator[Fixture]:
+        climates, players, seed = list(self._conditions.climates), self._conditions.players, self._conditions.seed
+        if self._field > players - 1 > 0:
+            fields = balanced_lineups(range(self._field), players - 1, seed)
+        else:
+            fields = cycle(lineups(self._field, players - 1))
+        for pair, field in enumerate(islice(fields, self._pairs)):
+            turn, climate = divmod(pair, len(climates))
+            for contender in 0, 1:
+                seats = [2 + index for index in field]
+                seats.insert(turn % players, contender)
+                yield Fixture(
+                    2 * pair + contender + 1, derive_seed(seed, f"pair {pair}"), climates[climate], tuple(seats)
+                )
 
 
 def _episodes_per_seed(conditions: Conditions) -> int:

@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import msgspec
 
@@ -112,6 +112,11 @@ class Store:
         with self.db:
             yield
 
+    def run_script(self, script: str) -> None:
+        """Statements that each end a line. Unlike sqlite3's executescript, it stays inside an open transaction."""
+        for statement in re.split(r";\s*$", script, flags=re.MULTILINE):
+            self.db.execute(statement)
+
     def fact(self, name: str, kind: Any = Any) -> Any:
         row = self.db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
         return msgspec.json.decode(row[0], type=kind) if row else None
@@ -120,9 +125,7 @@ class Store:
         self.db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, msgspec.json.encode(value).decode()))
 
     def add_bot(self, name: str, digest: str) -> int:
-        return int(
-            self.db.execute("INSERT INTO bots VALUES (NULL, ?, ?) RETURNING id", (name, digest)).fetchall()[0][0]
-        )
+        return cast(int, self.db.execute("INSERT INTO bots VALUES (NULL, ?, ?)", (name, digest)).lastrowid)
 
     def bot_names(self) -> dict[int, str]:
         return dict(self.db.execute("SELECT id, name FROM bots ORDER BY id"))
@@ -135,11 +138,7 @@ class Store:
                 return None
             replay = self._write(f"replays/{stem}.json.gz", result.replay)
             row = series, number, result.seed, result.climate, result.steps, replay, time.time()
-            game = int(
-                self.db.execute("INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id", row).fetchall()[0][
-                    0
-                ]
-            )
+            game = self.db.execute("INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
             for index, (bot_id, seat) in enumerate(zip(bot_ids, result.seats, strict=True)):
                 slug = re.sub(r"[^A-Za-z0-9_-]+", "_", seat.bot)[:40]
                 log = self._write(f"logs/{stem}-seat{index}-{slug}.log", seat.log.encode())
@@ -171,6 +170,10 @@ class Store:
         for game, seats in groupby(rows, key=lambda row: row[:6]):
             stored: Any = [(*row[6:11], msgspec.json.decode(row[11], type=SeatDetails)) for row in seats]
             yield StoredGame(*game, [StoredSeat(*seat) for seat in stored])  # type: ignore[call-arg]
+
+    def path(self, name: str | None) -> str | None:
+        """The absolute path of a stored replay or log, if there is one."""
+        return name and str(self.folder.absolute() / name)
 
     def close(self) -> None:
         self.db.close()
@@ -208,7 +211,6 @@ class Store:
             self.db.execute("PRAGMA journal_mode = WAL")
             with self.transaction():
                 for script in MIGRATIONS[pragma("user_version") :]:
-                    for statement in re.split(r";\s*$", script, flags=re.MULTILINE):
-                        self.db.execute(statement)
+                    self.run_script(script)
                 self.db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 self.db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

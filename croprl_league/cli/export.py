@@ -1,0 +1,50 @@
+"""croprl export: a run's results as CSV or JSON."""
+
+import contextlib
+import sys
+from pathlib import Path
+from typing import TextIO
+
+import click
+
+from croprl_league.cli import options as shared
+from croprl_league.cli.output import print_json
+from croprl_league.errors import InputError
+
+
+@click.command("export")
+@click.argument("folder", metavar="DIR", type=shared.FOLDER)
+@click.option(
+    "--format", "kind", type=click.Choice(["csv", "json"], case_sensitive=False), help="[default: by --out, or csv]"
+)
+@click.option(
+    "--table",
+    type=click.Choice(["games", "standings", "accounts"], case_sensitive=False),
+    help="For CSV: a row for each seat of each game (the default), each bot, or each line of a seat's accounts.",
+)
+@click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="A new file.  [default: standard output]")
+def command(folder: Path, kind: str | None, table: str | None, out: Path | None) -> None:
+    """Export a run's results, finished or not, as CSV or JSON."""
+    from croprl_league.league import export
+    from croprl_league.league.findings import findings, ranked
+    from croprl_league.league.store import Store
+
+    as_json = kind == "json" if kind else bool(out and out.suffix.lower() == ".json")
+    if as_json and table:
+        raise InputError("JSON holds every table. Leave out --table.")
+    with Store(folder) as store:
+        if as_json:
+            head = export.findings_json(store, findings(store), diagnose=True)
+            with _opened(out) as file:
+                return print_json(head, file, games=export.games_json(store))
+        rows = {"accounts": export.account_rows, "games": export.seat_rows}.get(table or "games")
+        chosen = rows(store) if rows else export.standings_rows(ranked(store))
+        with _opened(out) as file:
+            export.write_csv(chosen, file)
+
+
+def _opened(out: Path | None) -> contextlib.AbstractContextManager[TextIO]:
+    try:
+        return out.open("x", encoding="utf-8", newline="") if out else contextlib.nullcontext(sys.stdout)
+    except OSError as error:
+        raise InputError(f"Can't write {out}: {error.strerror}. Choose another --out.") from None

@@ -1,0 +1,167 @@
+"""Is the new bot better? A verdict from paired games, read in their planned order so that timing can't change it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from croprl_league.errors import InputError
+from croprl_league.games.interface import Game
+from croprl_league.league.executors import Executor
+from croprl_league.league.outcomes import FORFEIT
+from croprl_league.league.runs import Question, play_missing, stored_plan
+from croprl_league.league.sequential import Verdict, confidence_sequence, decide
+from croprl_league.league.store import MAIN_SERIES, Store, StoredGame
+from croprl_league.runner.bots import Bot, load_bot
+
+MIN_PAIRS = 20
+MIN_PAIRS_IN_A_PART = 8  # about this many with each opponent and in each climate, so that each gets an interval
+
+
+class Pair(NamedTuple):
+    """One seed's two games. Each tuple has the new bot's figure, then the old one's."""
+
+    score: tuple[float, ...]
+    placing: tuple[float, ...]  # 1 is first; bots that tie share the mean of their places
+    failed: tuple[bool, ...]
+    climate: str
+    opponents: frozenset[str]
+
+
+class Difference(msgspec.Struct):
+    new: float
+    old: float
+    difference: float  # new - old, so in placing a negative one is a gain
+    interval: tuple[float, float] | None  # 95%, wherever the test stopped; None with too few seeds
+
+
+class Contrast(msgspec.Struct):
+    seeds: int
+    score: Difference
+    placing: Difference
+
+
+class Comparison(msgspec.Struct):
+    new: str
+    old: str
+    verdict: Verdict
+    by: str
+    margin: float  # in points of score, or in places
+    no_worse: bool  # whether a loss greater than the margin is ruled out
+    games: int
+    equal_seeds: int  # on which the two scored exactly alike
+    failures: dict[str, int]
+    overall: Contrast
+    opponents: dict[str, Contrast]
+    climates: dict[str, Contrast]
+
+
+class Trial:
+    """Follows a comparison's store, and knows when enough has been played."""
+
+    def __init__(self, store: Store) -> None:
+        plan = stored_plan(store)
+        assert plan.question
+        self._store, self._question, self._most = store, plan.question, plan.episodes
+        self._names = store.bot_names()
+        self._new, _, *field = self._names
+        self._climates = list(plan.conditions.climates)
+        parts = max(len(self._climates), len(field) / max(plan.conditions.players - 1, 1))
+        self._fewest = max(MIN_PAIRS, MIN_PAIRS_IN_A_PART * parts)
+        self._pairs: list[Pair] = []
+        self._figures = np.zeros((2, plan.episodes))  # what decides: the new bot's, and the old one's
+        self.verdict: Verdict = "undecided"
+        self._catch_up()
+
+    @property
+    def over(self) -> bool:
+        return self.verdict != "undecided" or len(self._pairs) == self._most
+
+    def play(self, bots: Sequence[Bot], executor: Executor) -> Iterator[int]:
+        """Play until the verdict or the cap, yielding each game's number. Games that finish beyond it don't count."""
+        games = play_missing(self._store, bots, executor)
+        while not self.over and (number := next(games, None)):
+            self._catch_up()
+            yield number
+        self._catch_up()
+
+    def comparison(self) -> Comparison | None:
+        """None before the first pair."""
+        if not (pairs := self._pairs):
+            return None
+        gain, radius, margin = weigh(*self._figures[:, : len(pairs)], self._question)
+        new, old, *field = self._names.values()
+        by_opponent = {name: [pair for pair in pairs if name in pair.opponents] for name in field}
+        by_climate = {name: [pair for pair in pairs if pair.climate == name] for name in self._climates}
+        return Comparison(
+            new=new,
+            old=old,
+            verdict=self.verdict,
+            by=self._question.by,
+            margin=margin,
+            no_worse=self.verdict != "worse" and gain - radius >= -margin,
+            games=2 * len(pairs),
+            equal_seeds=sum(pair.score[0] == pair.score[1] for pair in pairs),
+            failures={name: sum(pair.failed[side] for pair in pairs) for side, name in enumerate((new, old))},
+            overall=_contrast(pairs),
+            opponents={name: _contrast(some) for name, some in by_opponent.items() if some},
+            climates={name: _contrast(some) for name, some in by_climate.items() if some},
+        )
+
+    def _catch_up(self) -> None:
+        while not self.over:
+            count = len(self._pairs)
+            numbers = 2 * count + 1, 2 * count + 2
+            games = list(self._store.games_where("series = ? AND number IN (?, ?)", MAIN_SERIES, *numbers))
+            if len(games) < 2:
+                return
+            self._pairs.append(pair := _pair(games, self._new))
+            self._figures[:, count] = getattr(pair, self._question.by)
+            count += 1
+            climates_even = count % len(self._climates) == 0
+            if (count >= self._fewest and climates_even) or count == self._most:
+                self.verdict = decide(*weigh(*self._figures[:, :count], self._question))
+
+
+def default_field(game: Game, contenders: Sequence[Bot]) -> list[str]:
+    """The bundled bots whose games repeat, without the contenders: a bot's own clone would crowd it more."""
+    steady = [name for name in game.bundled_bots() if name not in game.unrepeatable_bots]
+    taken = {bot.digest for bot in contenders}
+    if not steady:
+        raise InputError(f"{game.name} has no bundled bots to play against. Name some with --against.")
+    return [name for name in steady if load_bot(name, game).digest not in taken] or steady
+
+
+def weigh(new: np.ndarray, old: np.ndarray, question: Question) -> tuple[float, float, float]:
+    """The new bot's gain, the radius of its interval, and the margin, all in the unit that decides."""
+    difference, radius = (float(values[-1]) for values in confidence_sequence(new, old))
+    margin = question.margin * (float(np.abs(old).mean()) if question.relative else 1)
+    return -difference if question.by == "placing" else difference, radius, margin
+
+
+def _pair(games: list[StoredGame], new_id: int) -> Pair:
+    seat = [one.bot_id for one in games[0].seats].index(new_id)
+    scores = np.array([[FORFEIT if one.score is None else one.score for one in game.seats] for game in games])
+    own, finished = scores[:, seat], scores[scores != FORFEIT]
+    placing = (scores > own[:, None]).sum(axis=1) + ((scores == own[:, None]).sum(axis=1) + 1) / 2
+    # Leaving a forfeit out would reward a bot for crashing, so it scores well below anyone at either table.
+    forfeit = finished.min(initial=0) - np.abs(finished).max(initial=1)
+    return Pair(
+        score=tuple(np.maximum(own, forfeit).tolist()),
+        placing=tuple(placing.tolist()),
+        failed=tuple((own == FORFEIT).tolist()),
+        climate=games[0].climate,
+        opponents=frozenset(one.bot for one in games[0].seats if one.bot_id != new_id),
+    )
+
+
+def _contrast(pairs: list[Pair]) -> Contrast:
+    return Contrast(len(pairs), _difference([p.score for p in pairs]), _difference([p.placing for p in pairs]))
+
+
+def _difference(figures: list[tuple[float, ...]]) -> Difference:
+    new, old = np.array(figures).T
+    difference, radius = (float(values[-1]) for values in confidence_sequence(new, old))
+    interval = (difference - radius, difference + radius) if np.isfinite(radius) else None
+    return Difference(float(new.mean()), float(old.mean()), difference, interval)

@@ -1,0 +1,39 @@
+"""All that a run's games show, worked out once for the terminal, the report and the export."""
+
+from dataclasses import dataclass
+
+from croprl_league.errors import InputError
+from croprl_league.league.comparison import Comparison, Trial
+from croprl_league.league.diagnosis import Diagnosis, diagnose
+from croprl_league.league.runs import Plan
+from croprl_league.league.standings import Ranking, ranking
+from croprl_league.league.store import Store
+
+
+@dataclass(frozen=True)
+class Findings:
+    plan: Plan | None  # a single game has none
+    games: int
+    finished: bool
+    ranking: Ranking
+    diagnoses: list[Diagnosis]  # in the order of the standings
+    comparison: Comparison | None
+
+
+def ranked(store: Store) -> Ranking:
+    if not store.count_games():
+        raise InputError(f"{store.folder} holds no finished game of eval, compare or play.")
+    return ranking(store)
+
+
+def findings(store: Store) -> Findings:
+    plan, games, ranks = store.fact("plan", Plan), store.count_games(), ranked(store)
+    trial = Trial(store) if plan and plan.question else None
+    return Findings(
+        plan=plan,
+        games=games,
+        finished=trial.over if trial else not plan or games == len(plan.schedule()),
+        ranking=ranks,
+        diagnoses=diagnose(store, [row.bot_id for row in ranks.standings]),
+        comparison=trial.comparison() if trial else None,
+    )

@@ -1,0 +1,22 @@
+"""The report's templates. Every value that goes into one is escaped."""
+
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from croprl_league.league import wording
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals["wording"] = wording
+_TEMPLATES.filters["amount"] = wording.amount
+
+
+def render(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(template).render(values)
