@@ -18,8 +18,9 @@ def find_chromium():
 
 @contextmanager
 def launch_chromium():
-    from playwright.sync_api import sync_playwright  # slow to import, and most tests need no browser
+    from playwright.sync_api import expect, sync_playwright  # slow to import, and most tests need no browser
 
+    expect.set_options(timeout=30_000)  # a loaded machine needs more than the default five seconds
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=find_chromium(), args=_QUIET)
 

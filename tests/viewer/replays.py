@@ -82,5 +82,12 @@ def go_to(page, step):
     page.get_by_label("Step", exact=True).fill(str(step))
 
 
+def copy_with(page, button):
+    """Press a copy button, and wait until the page says that it has copied."""
+    page.evaluate("void (setTimeout = () => 0)")  # or the notice could be gone before a slow machine looks
+    page.get_by_role("button", name=button).click()
+    page.get_by_role("status").get_by_text("copied").wait_for()
+
+
 def texts(page, selector):
     return page.locator(selector).all_text_contents()

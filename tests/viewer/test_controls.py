@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from pytest import approx
 
 from croprl_league import viewer
-from tests.viewer.replays import play, shown_step, texts
+from tests.viewer.replays import copy_with, play, shown_step, texts
 
 
 def test_keys_move_by_step_month_and_moment(page, watch, replay):
@@ -83,10 +83,9 @@ def test_a_link_leads_to_its_step_and_seat(page, watch, replay):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     watch(replay, step=9, seat=2)
     page.keyboard.press("ArrowRight")
-    page.get_by_role("button", name="Copy a link").click()
-    expect(page.get_by_role("status")).to_have_text("Link copied")
-    link = page.evaluate("navigator.clipboard.readText()")
-    page.wait_for_url(link)
+    page.wait_for_url(lambda url: url.endswith("#step=10&seat=2"))
+    copy_with(page, "Copy a link")
+    assert page.evaluate("navigator.clipboard.readText()") == page.url
     page.reload()
     assert (shown_step(page), texts(page, ".farm.chosen .name")) == (10, ["hoarder"])
     page.evaluate("location.hash = 'step=3&seat=99'")

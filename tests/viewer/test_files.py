@@ -49,7 +49,7 @@ BAD_FILES = {
     "configuration is incomplete": lambda replay: encoded(replay | {"configuration": {}}),
     "step 7 is incomplete": without_a_key,
     "32 levels": deeply_nested,
-    "more than 256 MB": lambda replay: gzip.compress(b" " * (257 * 2**20), compresslevel=1),
+    "more than 400 MB": lambda replay: gzip.compress(b" " * (401 * 2**20), compresslevel=1),
 }
 
 
@@ -57,7 +57,7 @@ BAD_FILES = {
 def test_a_file_opens(page, open_html, replay, name):
     open_html(viewer.document())
     choose(page, GOOD_FILES[name](replay), name)
-    expect(page.locator(".plaque .name")).to_have_text(replay["info"]["TeamNames"], timeout=30_000)
+    expect(page.locator(".plaque .name")).to_have_text(replay["info"]["TeamNames"])
 
 
 def test_a_bad_file_gets_a_clear_message_and_the_open_replay_stays(page, watch, replay):

@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.viewer.replays import go_to, play
+from tests.viewer.replays import copy_with, go_to, play
 
 
 @pytest.fixture(scope="module")
@@ -37,8 +37,7 @@ def test_the_copied_python_rebuilds_the_bots_arguments(page, watch, recorded, ha
     page.evaluate("window.clipboard = navigator.clipboard")
     if not has_clipboard_api:
         page.evaluate("delete Navigator.prototype.clipboard")
-    page.get_by_role("button", name="Copy for a test").click()
-    expect(page.get_by_role("status")).to_have_text("Observation copied")
+    copy_with(page, "Copy for a test")
     copied = {}
     exec(page.evaluate("clipboard.readText()"), copied)
     assert [copied["obs"], copied["config"]] == calls[4, seat]

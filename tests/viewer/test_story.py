@@ -129,3 +129,5 @@ def test_a_long_forum_is_listed_a_stretch_at_a_time(page, watch):
     assert texts(page, ".forum .now .said") == ["post 50"] * 4
     go_to(page, 1)
     assert texts(page, ".forum .now .said") == ["post 1"] * 4
+    page.locator(".forum").get_by_role("button", name="later…").click()
+    assert shown_step(page) == 31

@@ -39,13 +39,26 @@ export function worthLane(story, player) {
   const { node, draw } = lane("net-worth", height, legend, marks, pins);
 
   function show(step) {
-    for (const seat of story.seats) {
+    const placed = [];
+    for (const { seat } of story.standings(step)) {
       const until = story.exit(step, seat)?.step ?? step;
+      const [left, top] = clearOfOthers([pinX(until), y(series[seat][until])], placed);
+      placed.push([left, top]);
       setText(values[seat], money(series[seat][step]));
-      pins[seat].style.translate = `${pinX(until)}px ${y(series[seat][until])}px`;
+      pins[seat].style.translate = `${left}px ${top}px`;
       pins[seat].classList.toggle("chosen", seat === player.seat);
       lines[seat]?.classList.toggle("chosen", seat === player.seat);
     }
   }
   return { node, draw, show };
+}
+
+/** Moves a pin sideways until it hides none of the others. */
+function clearOfOthers([left, top], others) {
+  const width = 2 * PIN_RADIUS;
+  const shift = left > 8 * width ? -width : width;
+  const hidesOne = (x) => others.some(([otherX, otherY]) => Math.hypot(x - otherX, top - otherY) < width - 3);
+  let x = left;
+  while (hidesOne(x)) x += shift;
+  return [x, top];
 }

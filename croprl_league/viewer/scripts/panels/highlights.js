@@ -36,9 +36,7 @@ export function highlightsView(story, player, moments) {
   };
 }
 
-function momentRow(story, { kind, step, seats, title, detail }) {
-  // A shock or a peak opens a month. Everything else comes of what was done in one.
-  const month = ["shock", "hype"].includes(kind) ? story.month(step) : story.monthOfAction(step);
+function momentRow(story, { kind, month, seats, title, detail }) {
   return [
     el("span.emblem", { "data-kind": kind }, icon(MOMENT_KINDS[kind].symbol)),
     el("span.row", el("b", title), el("time", shortDate(month))),

@@ -1,4 +1,4 @@
-// The turning points of a game. Each is {kind, step, seats, title, detail}.
+// The turning points of a game. Each is {kind, step, month, seats, title, detail}.
 
 import { change, cropLabel, money, plural, tonnage } from "../format.js";
 import { CROP_IDS } from "../game.js";
@@ -18,10 +18,18 @@ export const MOMENT_KINDS = {
 const LASTING_LEAD_MONTHS = 4;
 
 export function momentsOf(story) {
-  const ofCrops = CROP_IDS.flatMap((crop) => [gluts(story, crop), marketMoves(story, crop)].flat());
   const finders = [spoiledStores, rottenCrops, illegalActions, departures];
-  const ofSeats = story.seats.flatMap((seat) => finders.flatMap((find) => find(story, seat)));
-  return [ofCrops, ofSeats, leadChanges(story)].flat().sort((a, b) => a.step - b.step);
+  const outcomes = [
+    ...story.seats.flatMap((seat) => finders.flatMap((find) => find(story, seat))),
+    ...CROP_IDS.flatMap((crop) => gluts(story, crop)),
+    ...leadChanges(story),
+  ];
+  const news = CROP_IDS.flatMap((crop) => marketMoves(story, crop));
+  // One step both ends a month, with its outcomes, and opens the next, with its news.
+  return [
+    ...outcomes.map((outcome) => ({ ...outcome, month: story.monthOfAction(outcome.step) })),
+    ...news.map((item) => ({ ...item, month: story.month(item.step) })),
+  ].sort((a, b) => a.step - b.step);
 }
 
 function moment(kind, step, seats, title, detail) {

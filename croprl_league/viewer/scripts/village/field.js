@@ -20,10 +20,11 @@ export function fieldCondition(story, farm) {
 
 export function fieldView(story) {
   const plants = svg("g.plants");
+  const soil = path("soil", patch(0.5, 4.1, 9.5, 9.5));
   const cracks = path("cracks", range(15).map(crack).join(""));
   const node = svg(
     "g.field",
-    path("soil", patch(0.5, 4.1, 9.5, 9.5)),
+    soil,
     path("furrows", FURROWS.map((v) => patch(0.85, v - 0.3, 9.15, v + 0.35)).join("")),
     cracks,
     plants,
@@ -34,7 +35,7 @@ export function fieldView(story) {
     const condition = fieldCondition(story, farm);
     node.dataset.crop = crop;
     node.dataset.condition = condition;
-    node.style.setProperty("--richness", `${Math.round(20 * farm.soil_nitrogen) * 5}%`);
+    soil.style.setProperty("--richness", `${Math.round(20 * farm.soil_nitrogen) * 5}%`);
     cracks.classList.toggle("gone", farm.current_water_level >= DRY_SOIL);
     showPlants(crop, crop && clamp(farm.crop_age_months / cropRules(story, crop).growthMonths, 0, 1), condition);
   }

@@ -15,11 +15,12 @@ import {
 } from "./yard.js";
 
 const TONS_IN_A_SACK = 2;
+const FALLOW_WATER = 0.5;
 
 /** Water as a share of what the standing crop wants, or of what a fallow field holds. */
 export function waterShare(story, farm) {
   const crop = farm.active_crop_type;
-  return clamp(farm.current_water_level / (crop ? cropRules(story, crop).optimalWaterLevel : 0.5), 0, 1);
+  return clamp(farm.current_water_level / (crop ? cropRules(story, crop).optimalWaterLevel : FALLOW_WATER), 0, 1);
 }
 
 /** The drawing of one farm. */

@@ -7,8 +7,8 @@ import { oval } from "./shapes.js";
 
 const CLOUD = "M-44 12a13 13 0 0 1 2-26 19 19 0 0 1 33-9 16 16 0 0 1 29 8 14 14 0 1 1 12 27z";
 // The market town on the horizon: a gate with a dome, between houses.
-const TOWN = "M556 130v-14l9-7 9 7v-3h12v-9h4q0-10 10-14v-6h1v6q10 4 10 14h4v9h8l8-7 8 7v4h6l6-5 6 5v13z";
-const TOWN_LAMPS = "M596 122v-7a4.5 5 0 0 1 9 0v7zM563 116h4v4h-4zM629 113h4v4h-4z";
+const TOWN = "M556 146v-30l9-7 9 7v-3h12v-9h4q0-10 10-14v-6h1v6q10 4 10 14h4v9h8l8-7 8 7v4h6l6-5 6 5v29z";
+const TOWN_LAMPS = "M595 140v-21a5.5 6 0 0 1 11 0v21zM563 120h4v5h-4zM579 121h4v5h-4zM629 117h4v5h-4zM646 121h4v5h-4z";
 // x, y, size, and the forecast from which each cloud appears.
 const CLOUDS = [
   [560, 44, 0.8, 0.03],
