@@ -12,8 +12,9 @@ _ADAPTER = "croprl_league.kaggle.environment"
 
 
 def register() -> None:
-    """Make `kaggle_environments.make("croprl")` work."""
+    """Make `kaggle_environments.make("croprl")` and `gymnasium.make("CropRL-v0")` work."""
     import_module(_ADAPTER).register()
+    import_module("croprl_league.rl")
 
 
 def make(game: str = "croprl", configuration: Mapping[str, Any] | None = None, **options: Any) -> Any:

@@ -45,6 +45,8 @@ def read_json(path: Path) -> Any:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"Can't read {path}: {error.strerror}.") from None
+    except ValueError as error:
+        raise InputError(f"Can't read {str(path)!r}: {error}.") from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{path} is over {MAX_FILE_BYTES:,} bytes, the limit for a file of settings.")
     return parse_json(data, str(path))

@@ -3,12 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
+import msgspec
+
 from croprl_league.config.variants import Variant
 
 ACTIVE, INACTIVE, DONE = "ACTIVE", "INACTIVE", "DONE"
 ERROR, TIMEOUT, INVALID = FAILED = ("ERROR", "TIMEOUT", "INVALID")
 
 Json = dict[str, Any]
+
+
+def lasting(value: Any) -> msgspec.msgpack.Ext:
+    """Encoded once, and decoded once by each bot."""
+    return msgspec.msgpack.Ext(0, msgspec.msgpack.encode(value))
 
 
 class Episode(Protocol):
@@ -20,6 +27,12 @@ class Episode(Protocol):
 
     def observation(self, seat: int) -> Json:
         """What this seat's bot sees now. Its nested values are the episode's own: copy them before any change."""
+
+    def parcel(self, seat: int) -> Any:
+        """The observation, in the form that is cheapest to send as msgpack: itself, or a list of dicts to merge.
+
+        A value that stays the same for several steps may be given as `lasting(value)`.
+        """
 
     def step(self, actions: Sequence[Any], failures: Mapping[int, str]) -> None:
         """Play one untrusted action for each seat.

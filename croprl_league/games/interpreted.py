@@ -25,7 +25,7 @@ _BUILT_IN = '''"""Kaggle's built-in {agent} agent."""
 
 import kaggle_environments
 
-agent = kaggle_environments.environments[{game!r}]["agents"][{agent!r}]
+agent = kaggle_environments.make({game!r}).agents[{agent!r}]
 '''
 
 
@@ -91,6 +91,9 @@ class InterpretedEpisode:
     def observation(self, seat: int) -> Json:
         state = self._env.state
         return _visible(state[seat]["observation"], state[0]["observation"], self._env.specification.observation)
+
+    def parcel(self, seat: int) -> Any:
+        return self.observation(seat)
 
     def step(self, actions: Sequence[Any], failures: Mapping[int, str]) -> None:
         env = self._env

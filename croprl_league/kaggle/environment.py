@@ -1,7 +1,6 @@
 """Registers CropRL with kaggle-environments, and makes environments with their climate resolved."""
 
 from collections.abc import Callable, Iterator, Mapping
-from copy import deepcopy
 from functools import cache
 from typing import Any
 
@@ -11,6 +10,7 @@ from croprl_league.games.croprl.game import bundled_bot_files
 from croprl_league.games.croprl.specification import specification
 from croprl_league.games.interpreted import KaggleGame, kaggle_environments
 from croprl_league.kaggle.interpreter import Interpreter, render_text
+from croprl_league.kaggle.mended import CropEnvironment
 from croprl_league.seeds import draw_seed
 
 
@@ -26,22 +26,6 @@ class BundledAgents(Mapping[str, Callable[..., Any]]):
 
     def __len__(self) -> int:
         return len(bundled_bot_files())
-
-
-class CropEnvironment(kaggle_environments.core.Environment):
-    """Kaggle's environment, with two of its slips mended."""
-
-    def clone(self) -> Any:
-        twin = super().clone()
-        twin.__class__, twin.info = type(self), deepcopy(self.info)  # Kaggle drops `info`, and the seed with it
-        return twin
-
-    def train(self, agents: list[Any] | None = None) -> Any:
-        """Kaggle adds shared keys and removes hidden ones as items only, so attributes have to be made afresh."""
-        trainer, structify = super().train(agents), kaggle_environments.utils.structify
-        return structify(
-            {"reset": lambda: structify(trainer.reset()), "step": lambda action: structify(trainer.step(action))}
-        )
 
 
 @cache

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from kaggle_environments.core import Environment
 from kaggle_environments.errors import InvalidArgument
 from kaggle_environments.utils import structify
 
@@ -11,7 +12,8 @@ from croprl_league.errors import InputError
 from croprl_league.games.croprl import dashboard
 from croprl_league.games.croprl.episode import CropEpisode
 from croprl_league.games.croprl.specification import SECRET_KEY
-from croprl_league.games.interface import ACTIVE, ERROR, INACTIVE, TIMEOUT, Json
+from croprl_league.games.interface import ACTIVE, FAILED, INACTIVE, Json
+from croprl_league.kaggle.mended import CropEnvironment
 from croprl_league.seeds import draw_seed
 from croprl_league.text import defuse
 
@@ -63,11 +65,10 @@ class Interpreter:
 
     def _step(self, state: list[Any], env: Any) -> list[Json]:
         episode = self.resume(env)
-        # INVALID is not a failure: Kaggle dropped the action, which now reads as None and costs the penalty.
         failures = {
             seat: agent.status
             for seat, agent in enumerate(state)
-            if agent.status in (ERROR, TIMEOUT) and episode.statuses[seat] == ACTIVE
+            if agent.status in FAILED and episode.statuses[seat] == ACTIVE
         }
         episode.step([agent.action for agent in state], failures)
         return episode.state()
@@ -78,6 +79,8 @@ def _edits(configuration: Json, known: Json) -> Json:
 
 
 def _publish(env: Any, settings: Json, episode: CropEpisode) -> None:
+    if type(env) is Environment:  # Kaggle's own make offers no other hook, and its train would show the seed
+        env.__class__ = CropEnvironment
     env.info["seed"] = episode.seed
     env.interpreter = Interpreter(settings, episode.configuration).interpret
     # In place, because the agents of a running game hold this very object.

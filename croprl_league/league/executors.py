@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from dataclasses import replace
@@ -14,7 +15,7 @@ from croprl_league.league import worker
 from croprl_league.runner.bots import Bot
 from croprl_league.runner.launcher import new_workspace
 from croprl_league.runner.results import Match, Probe, Result
-from croprl_league.runner.shelf import Snapshot, shelve
+from croprl_league.runner.shelf import Shelf, Snapshot
 
 Key = TypeVar("Key")
 Outcome = TypeVar("Outcome")
@@ -44,6 +45,8 @@ class LocalExecutor:
         self.workers, self._sandbox = workers or available_cores(), sandbox
         self._temporary = new_workspace()
         self._workspace = Path(self._temporary.name).resolve()
+        self._shelf, self._pending = Shelf(self._workspace), dict[Future[Any], Match[Snapshot]]()
+        self._lock = threading.Lock()
         self._lifeline_end, self._lifeline = multiprocessing.Pipe(duplex=False)
         self._pool = self._new_pool()
 
@@ -64,13 +67,17 @@ class LocalExecutor:
         return ProcessPoolExecutor(self.workers, multiprocessing.get_context("spawn"), worker.start, arguments)
 
     def _submit(self, task: Callable[[Match[Snapshot]], Outcome], match: Match[Bot]) -> Future[Outcome]:
-        snapshots = tuple(shelve(bot, self._workspace) for bot in match.bots)
-        shelved = replace(cast(Match[Snapshot], match), bots=snapshots)
-        try:
-            return self._pool.submit(task, shelved)
-        except BrokenExecutor:  # a worker was killed, which ends the whole pool
-            self._pool = self._new_pool()
-            return self._pool.submit(task, shelved)
+        with self._lock:
+            self._pending = {future: other for future, other in self._pending.items() if not future.done()}
+            self._shelf.make_room({bot.digest for other in self._pending.values() for bot in other.bots})
+            shelved = replace(cast(Match[Snapshot], match), bots=tuple(map(self._shelf.put, match.bots)))
+            try:
+                future = self._pool.submit(task, shelved)
+            except BrokenExecutor:  # a worker was killed, which ends the whole pool
+                self._pool = self._new_pool()
+                future = self._pool.submit(task, shelved)
+            self._pending[future] = shelved
+            return future
 
 
 def play_all(executor: Executor, matches: Iterable[tuple[Key, Match[Bot]]]) -> Iterator[tuple[Key, Result]]:

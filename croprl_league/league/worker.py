@@ -21,7 +21,10 @@ _launcher: Launcher
 def start(sandbox: bool, workspace: Path, lifeline: Connection) -> None:
     global _launcher
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to handle
-    _launcher = Launcher(sandbox, workspace)
+    try:
+        _launcher = Launcher(sandbox, workspace)
+    except FileNotFoundError:  # the run ended, and its workspace went, while this worker was starting
+        os._exit(0)
     threading.Thread(target=_end_with, args=(lifeline, workspace), daemon=True).start()
 
 

@@ -47,7 +47,12 @@ class Launcher:
         scratch = os.path.join(self._scratch_root, str(next(self._serials))) if confined else None
         if scratch:
             os.mkdir(scratch)
-        seat = Seat(bot, self._origin(confined, imports), imports, scratch)
+        try:
+            seat = self._start(bot, confined, imports, scratch)
+        except RunnerError:
+            # Its server has died, perhaps of a library that this bot imports. Then the bot meets that itself.
+            self._surveys.get(bot.digest, Survey()).imports = []
+            seat = self._start(bot, confined, [], scratch)
         job: dict[str, Any] = {"kind": kind, "folder": bot.folder, "label": bot.entry_label, "lone_file": bot.lone_file}
         seat.send(job | {"scratch": scratch, "entropy": entropy, "configuration": configuration})
         return seat
@@ -78,13 +83,15 @@ class Launcher:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _origin(self, confined: bool, imports: list[str]) -> ForkServer | Spawner:
-        """A server for each set of third-party libraries, because a fork costs more the more is loaded."""
+    def _start(self, bot: Snapshot, confined: bool, imports: list[str], scratch: str | None) -> Seat:
+        """There is a server for each set of third-party libraries, because a fork costs more the more is loaded."""
         key = confined, frozenset(name.partition(".")[0] for name in imports) - sys.stdlib_module_names
-        if key not in self._origins:
-            self._origins[key] = ForkServer(self.workspace, confined) if _CAN_FORK else Spawner()
-        self._origins.move_to_end(key)
-        return self._origins[key]
+        origin = self._origins.pop(key, None)
+        if origin and not origin.alive():
+            origin.close()
+            origin = None
+        self._origins[key] = origin or (ForkServer(self.workspace, confined) if _CAN_FORK else Spawner())
+        return Seat(bot, self._origins[key], imports, scratch)
 
 
 def new_workspace() -> tempfile.TemporaryDirectory[str]:

@@ -1,5 +1,7 @@
 """Plays one match between bots' processes."""
 
+from typing import Any
+
 import msgspec
 
 from croprl_league.config.climates import climate_name
@@ -27,8 +29,9 @@ def play(match: Match[Snapshot], launcher: Launcher) -> Result:
         configuration = msgspec.msgpack.encode(episode.configuration)
         for index, bot in enumerate(match.bots):
             table.add(launcher.seat(bot, wire.PLAY, bot_entropy(match.seed, index), configuration))
+        seats = dict(enumerate(table.seats))
         while ACTIVE in episode.statuses:
-            _play_step(episode, table, results, step)
+            _play_step(episode, table, seats, results, step)
             step += 1
             if match.replay:
                 states.append(episode.state())
@@ -38,7 +41,7 @@ def play(match: Match[Snapshot], launcher: Launcher) -> Result:
             seat.stop()
             result.score = None if result.failure else float(final["reward"] or 0)
             result.illegal, result.accounts = episode.illegal_actions(index), episode.accounts(index)
-            result.log = seat.log()
+            result.log, result.slowest_step = seat.log(), seat.slowest
     outcome = Result(match.seed, climate_name(match.settings), step, results)
     if match.replay:
         outcome.replay = replays.encode(game, match.settings, episode.configuration, states, outcome)
@@ -66,28 +69,31 @@ def bot_entropy(seed: int, seat: int) -> int:
     return derive_seed(seed, f"bot in seat {seat}")
 
 
-def _play_step(episode: Episode, table: Table, results: list[SeatResult], step: int) -> None:
+def ask_seats(episode: Episode, table: Table, seats: dict[int, Seat], step: int) -> tuple[list[Any], dict[int, str]]:
+    """The arguments of `episode.step`, from those of these seats that are to move. Their time is charged."""
     limit = episode.configuration["actTimeout"]
-    asked = [(index, seat) for index, seat in enumerate(table.seats) if episode.statuses[index] == ACTIVE]
+    asked = [(index, seat) for index, seat in seats.items() if episode.statuses[index] == ACTIVE]
     for index, seat in asked:
-        seat.ask(episode.observation(index), step, limit + episode.overage[index])
+        seat.ask(episode.parcel(index), step, limit + episode.overage[index])
     table.gather()
 
-    actions, faults = [None] * len(results), {}
+    actions, faults = [None] * len(episode.statuses), {}
     for index, seat in asked:
         actions[index] = seat.answer
         if seat.fault:
             faults[index] = seat.fault
-        if seat.seconds > results[index].slowest_step:
-            results[index].slowest_step = seat.seconds
         if seat.seconds > limit and not seat.debugging:
             episode.overage[index] -= seat.seconds - limit
-    episode.step(actions, faults)
+    return actions, faults
 
+
+def _play_step(episode: Episode, table: Table, seats: dict[int, Seat], results: list[SeatResult], step: int) -> None:
+    actions, faults = ask_seats(episode, table, seats, step)
+    episode.step(actions, faults)
     # A game may end a failed bot as DONE with its money, as Kaggriculture does, so each step is looked at.
     for index, status in enumerate(episode.statuses):
         if (status != ACTIVE or index in faults) and not results[index].failure:
-            _note_failure(episode, index, table.seats[index], results[index], step + 1)
+            _note_failure(episode, index, seats[index], results[index], step + 1)
 
 
 def _note_failure(episode: Episode, index: int, seat: Seat, result: SeatResult, step: int) -> None:

@@ -22,7 +22,7 @@ from croprl_league.runner.guest import wire
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
 _PASSED_ON = ("LD_LIBRARY_PATH", "NUMBA_DISABLE_JIT", "OPENBLAS_CORETYPE")  # Python or numpy may need these to work
-_IMPORT_SECONDS = 300
+_IMPORT_SECONDS = 120
 
 
 class Child(NamedTuple):
@@ -41,6 +41,8 @@ def sandbox_problem() -> str | None:
         import pyseccomp
 
         landlock.landlock_abi_version()
+    except ImportError as error:
+        return f"the package {error.name} is not installed"
     except RuntimeError:
         return "libseccomp is not installed"
     except OSError:
@@ -54,7 +56,7 @@ class ForkServer:
         self._control.settimeout(_IMPORT_SECONDS)
         self._imported: set[str] = set()
         self._finished: list[int] = []
-        self._output = tempfile.TemporaryFile(dir=workspace)  # noqa: SIM115 - closed by close()
+        output, self._output = tempfile.mkstemp(dir=workspace)
         sandbox, environment, home = None, _own_environment(), None
         if confined:
             home = tempfile.mkdtemp(dir=workspace)
@@ -64,17 +66,20 @@ class ForkServer:
             environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ} | _ONE_THREAD
             environment |= {"HOME": home, "TMPDIR": home, "NUMBA_CACHE_DIR": cache, "PYTHONHASHSEED": "0"}
             environment |= {"PYTHONUTF8": "1", "MALLOC_ARENA_MAX": "2"}  # each arena takes 64 MB of address space
-        with theirs:
+        with theirs, open(output, "wb"):
             self._process = subprocess.Popen(
                 _command(f"run_server({theirs.fileno()}, {sandbox!r})"),
                 stdin=subprocess.DEVNULL,
-                stdout=self._output,
-                stderr=self._output,
+                stdout=output,
+                stderr=output,
                 pass_fds=[theirs.fileno()],
                 env=environment,
                 cwd=home,
             )
         self._answer()
+
+    def alive(self) -> bool:
+        return self._process.poll() is None
 
     def start(self, imports: list[str]) -> Child:
         if new := [name for name in imports if name not in self._imported]:
@@ -102,7 +107,6 @@ class ForkServer:
         self._process.kill()
         self._process.wait()
         self._control.close()
-        self._output.close()
 
     def _ask(self, command: str, argument: Any, *descriptors: int) -> int:
         with contextlib.suppress(OSError):  # if it has died, the answer says so
@@ -114,8 +118,8 @@ class ForkServer:
             return int(self._control.recv(32))
         except (OSError, ValueError):
             self._process.kill()
-            self._output.seek(0)
-            output = self._output.read()[-1000:].decode(errors="replace").strip()
+            self._process.wait()
+            output = Path(self._output).read_bytes()[-1000:].decode(errors="replace").strip()
             raise RunnerError(f"The process that starts bots has stopped. {output}".strip()) from None
 
 
@@ -124,6 +128,9 @@ class Spawner:
 
     def __init__(self) -> None:
         self._processes: dict[int, subprocess.Popen[bytes]] = {}
+
+    def alive(self) -> bool:
+        return True
 
     def start(self, imports: list[str]) -> Child:
         self._processes = {pid: process for pid, process in self._processes.items() if process.returncode is None}
@@ -171,8 +178,13 @@ def _relay(read: Callable[[int], bytes], write: Callable[[bytes], Any], *owned: 
 
 
 def _command(call: str) -> list[str]:
-    folders = [*_site_folders(), str(paths.PACKAGE.parent)]
-    code = f"import sys; sys.path += {folders!r}; from croprl_league.runner.guest import server; server.{call}"
+    """Runs this very copy of the package, with the same installed libraries, and leaves its parent off the path."""
+    code = f"""import sys
+sys.path = [{str(paths.PACKAGE.parent)!r}, *sys.path, *{_site_folders()!r}]
+import croprl_league
+sys.path = list(dict.fromkeys(sys.path[1:]))
+from croprl_league.runner.guest import server
+server.{call}"""
     return [sys.executable, "-P", "-c", code]
 
 

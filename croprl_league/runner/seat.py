@@ -13,7 +13,7 @@ import msgspec
 from croprl_league.games.interface import ERROR, INVALID, TIMEOUT
 from croprl_league.runner import limits
 from croprl_league.runner.guest import wire
-from croprl_league.runner.guest.loading import place
+from croprl_league.runner.guest.loading import ENTRY, place
 from croprl_league.runner.logs import Log
 from croprl_league.runner.metering import Meter
 from croprl_league.runner.processes import ForkServer, Spawner
@@ -45,7 +45,7 @@ class Seat:
         self.answer: Any = None
         self.fault: str | None = None  # ERROR and TIMEOUT end the process; INVALID is only about the last answer
         self.message = ""
-        self.step, self.allowance, self.seconds = 0, 0.0, 0.0
+        self.step, self.allowance, self.seconds, self.slowest = 0, 0.0, 0.0, 0.0
         self.converted: list[str] = []  # types in its actions that are not plain JSON
         self._log, self._inbox = Log(), b""
 
@@ -104,20 +104,16 @@ class Seat:
         return bool(data)
 
     def log(self) -> str:
-        text = self._log.text().replace(os.path.join(self.bot.folder, "main.py"), self.bot.entry_label)
-        return text.replace(self.bot.folder + os.sep, "")
+        return self._in_authors_terms(self._log.text())
 
     def time_out(self) -> None:
-        if os.name == "posix":  # have it print where it is
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(self.pid, signal.SIGABRT)
-            self._await_traceback()
-        self.seconds = self.allowance + 0.001
-        self.fail(TIMEOUT, f"{self._last_place()}: It ran out of time: the {self.allowance:.1f} s that it had left.")
+        where = self._place_in(self._dump() if os.name == "posix" else "")
+        self.seconds = self.slowest = self.allowance + 0.001
+        self.fail(TIMEOUT, f"{where}: It ran out of time, after {self.allowance:.1f} s in one step.")
 
     def fail(self, status: str, message: str) -> None:
         self.stop()
-        self.fault, self.answer, self.message = status, None, printable(defuse(message))
+        self.fault, self.answer, self.message = status, None, printable(defuse(self._in_authors_terms(message)))
 
     def stop(self) -> None:
         if self.running:
@@ -143,6 +139,8 @@ class Seat:
             self.debugging |= note.debugging and not self.scratch and not self.bot.remote
             return
         self.waiting, self.answer, self.seconds = False, _decode(body), self.meter.settle(claimed)
+        if self.seconds > self.slowest:
+            self.slowest = self.seconds
         if kind == wire.RAISED:
             self.fail(ERROR, str(self.answer)[:2000])
         elif self.seconds > self.allowance and not self.debugging:
@@ -157,16 +155,28 @@ class Seat:
         self.stop()
         code = self._origin.exit_code(self.pid)
         how = f"was ended by a signal ({signal.strsignal(-code)})" if code < 0 else f"exited with status {code}"
-        self.fail(ERROR, f"{self._last_place()}: Its process {how}.")
+        self.fail(ERROR, f"{self._place_in(self._log.text())}: Its process {how}.")
 
-    def _await_traceback(self) -> None:
-        for patience in 1.0, *[0.02] * 50:
-            if not select.select([self.output], [], [], patience)[0] or not self.read_output():
-                return
+    def _dump(self) -> str:
+        """Have faulthandler print where the bot is, and return what it printed from then on."""
+        dump = b""
+        with contextlib.suppress(OSError):
+            os.kill(self.pid, signal.SIGABRT)
+            for patience in 1.0, *[0.02] * 20:
+                if not select.select([self.output], [], [], patience)[0]:
+                    break
+                dump += self.output.recv(4 * _CHUNK)
+        self._log.add(dump, self.step)
+        return dump.decode(errors="replace")
 
-    def _last_place(self) -> str:
+    def _in_authors_terms(self, text: str) -> str:
+        """Paths in the snapshot mean nothing to the bot's author."""
+        text = text.replace(os.path.join(self.bot.folder, ENTRY), self.bot.entry_label)
+        return text.replace(self.bot.folder + os.sep, "")
+
+    def _place_in(self, output: str) -> str:
         """The bot's innermost line in the traceback that faulthandler printed, if it did."""
-        dump = self._log.text().rpartition("Fatal Python error")[2]
+        dump = output.rpartition("Fatal Python error")[2]
         found = re.search(rf'File "{re.escape(self.bot.folder)}.([^"]{{1,200}})", line (\d{{1,9}}) in', dump)
         return place(found[1], found[2], self.bot.entry_label) if found else self.bot.entry_label
 

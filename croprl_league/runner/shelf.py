@@ -1,6 +1,8 @@
 """Puts bots' files on disk, each in a folder of its own, for their processes to load."""
 
+import shutil
 import tempfile
+from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,3 +31,26 @@ def shelve(bot: Bot, workspace: Path) -> Snapshot:
                 path.write_bytes(content)
             Path(draft, "bot").rename(folder)
     return Snapshot(bot.name, bot.digest, str(folder), bot.entry_label, len(bot.files) == 1, bot.remote)
+
+
+class Shelf:
+    """A workspace that doesn't grow for ever, however many bots pass through it."""
+
+    def __init__(self, workspace: Path, capacity: int = 2**30) -> None:
+        self._workspace, self._capacity = workspace, capacity  # bytes
+        self._sizes: dict[str, int] = {}  # by digest, the one used longest ago first
+        self._total = 0
+
+    def put(self, bot: Bot) -> Snapshot:
+        if bot.digest in self._sizes:
+            self._sizes[bot.digest] = self._sizes.pop(bot.digest)
+        else:
+            self._sizes[bot.digest] = sum(len(content) + 8192 for content in bot.files.values())
+            self._total += self._sizes[bot.digest]
+        return shelve(bot, self._workspace)
+
+    def make_room(self, in_use: Container[str]) -> None:
+        for digest in list(self._sizes) if self._total > self._capacity else ():
+            if self._total > self._capacity and digest not in in_use:
+                self._total -= self._sizes.pop(digest)
+                shutil.rmtree(self._workspace / digest, ignore_errors=True)

@@ -163,3 +163,9 @@ def test_a_null_setting_means_its_default(make):
 def test_bad_settings_that_kaggle_would_let_through_are_refused(make, settings, message):
     with pytest.raises((InputError, InvalidArgument), match=message):
         make(settings)
+
+
+def test_a_trainee_cannot_reach_the_hidden_field_as_an_attribute(make):
+    first = make().train([None, "starter"]).reset()
+    assert not hasattr(first, "secret")
+    assert make().train(["starter", None]).reset().market.params.CORN.base == 1200

@@ -11,7 +11,7 @@ from croprl_league.games.croprl import accounts, observations
 from croprl_league.games.croprl.actions import Action, explain, read_action
 from croprl_league.games.croprl.dashboard import dashboard
 from croprl_league.games.croprl.specification import OVERAGE_SECONDS, SECRET_KEY
-from croprl_league.games.interface import ACTIVE, DONE, FAILED, INVALID, Json
+from croprl_league.games.interface import ACTIVE, DONE, FAILED, INVALID, Json, lasting
 from croprl_league.sim import engine, flow, names
 
 _IDLE = Action(names.WAIT, None, None)
@@ -36,6 +36,8 @@ class CropEpisode:
         self._actions = [_IDLE] * players
         self._forum: list[Json] = []
         self._month: Json = {}
+        self._month_parcel: Any = None
+        self._params_parcel: Any = None
         self._observe()
 
     @classmethod
@@ -55,6 +57,13 @@ class CropEpisode:
 
     def observation(self, seat: int) -> Json:
         return self._month | self._shared | self._own[seat]
+
+    def parcel(self, seat: int) -> Any:
+        if self._month_parcel is None:
+            self._params_parcel = self._params_parcel or lasting(self.configuration["marketParams"])
+            market = self._month["market"] | {"params": self._params_parcel}
+            self._month_parcel = lasting(self._month | {"market": market})
+        return self._month_parcel, self._shared, self._own[seat]
 
     def step(self, actions: Sequence[Any], failures: Mapping[int, str]) -> None:
         for seat, status in failures.items():
@@ -101,7 +110,7 @@ class CropEpisode:
         engine.survey_games(self.games, self._outlooks)
         step, month, slot, ending = self._clock.item()
         if ending or month != self._month.get("months_elapsed"):
-            self._month = self._observer.month()
+            self._month, self._month_parcel = self._observer.month(), None
             self._forum = [post for post in self._forum if post["months_elapsed"] >= month - 1]
         self._own, self.scores, farms = self._observer.farms(), list[float | None](), []
         rows = zip(self._own, self._outlooks[0].tolist(), self._verdicts.tolist(), strict=True)

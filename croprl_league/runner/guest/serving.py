@@ -9,11 +9,13 @@ from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, NoReturn
 
+import msgpack
+
 from croprl_league.runner.guest import wire
 from croprl_league.runner.guest.encoding import ActionEncoder, UnreadableError
+from croprl_league.runner.guest.inputs import Inputs
 from croprl_league.runner.guest.loading import Agent, describe
 from croprl_league.runner.guest.refusals import explain_refusals
-from croprl_league.structs import unpack_structs
 
 if TYPE_CHECKING:
     from croprl_league.runner.guest.confinement import Confinement
@@ -42,7 +44,7 @@ class Channel:
 def serve(channel: Channel, confinement: "Confinement | None") -> NoReturn:
     """Never returns, so that no failure can fall back into the fork server's code."""
     try:
-        job = unpack_structs(channel.receive())
+        job = msgpack.unpackb(channel.receive())
         _settle_in(job, channel, confinement)
         _work(job, channel)
     except BaseException:
@@ -91,14 +93,11 @@ def _work(job: Any, channel: Channel) -> None:
 
 
 def _play(agent: Agent, packed_configuration: bytes, request: bytes, loading_time: float, channel: Channel) -> None:
-    encoder, noted = ActionEncoder(), 0
-    original = configuration = None
-    if agent.arguments == 2:
-        original = unpack_structs(packed_configuration)
+    inputs, encoder, noted = Inputs(), ActionEncoder(), 0
     while True:
-        if not _same(configuration, original):  # each step gets a clean one, and comparing is cheaper than copying
-            configuration = unpack_structs(packed_configuration)
-        arguments = (unpack_structs(request), configuration)[: agent.arguments]
+        arguments = [inputs.observation(request)] if agent.arguments else []
+        if agent.arguments == 2:
+            arguments.append(inputs.lasting(0, packed_configuration))
         started = perf_counter() - loading_time
         action = agent.call(*arguments)
         seconds, loading_time = perf_counter() - started, 0.0
@@ -113,13 +112,6 @@ def _play(agent: Agent, packed_configuration: bytes, request: bytes, loading_tim
                 channel.tell(wire.NOTE, {"converted": sorted(encoder.converted)})
             channel.send(wire.ANSWER, body, seconds)
         request = channel.receive()
-
-
-def _same(configuration: Any, original: Any) -> bool:
-    try:
-        return bool(configuration == original)
-    except ValueError:  # the bot put an array in it
-        return False
 
 
 def _flush() -> None:

@@ -40,6 +40,7 @@ def for_fork_server() -> Any:
         _add(rules, seccomp.ALLOW, name)
     for name in _IGNORED.split():
         _add(rules, seccomp.ERRNO(0), name)
+    _add(rules, seccomp.ERRNO(errno.ENOTSUP), "listxattr")  # shutil.copy2 asks, and takes this for "none"
     _add(rules, seccomp.ERRNO(errno.ENOSYS), "clone3")  # its flags can't be filtered; libc falls back to clone
     for name, flags in ("open", 1), ("openat", 2):  # before Linux 6.2, Landlock lets a read-only open truncate
         for mask, value in (os.O_TRUNC, 0), (_ACCESS_MODE, os.O_WRONLY), (_ACCESS_MODE, os.O_RDWR):
