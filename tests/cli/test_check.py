@@ -1,0 +1,29 @@
+from tests.commands import SHORT, run, run_json
+
+
+def test_a_sound_bot(tmp_path):
+    checkup = run_json("check", "starter", *SHORT, cwd=tmp_path)
+    assert set(checkup["games"]) == {"standard", "glut", "scarcity", "inverted", "random"}
+    assert checkup["entry_point"] == "agent in starter.py"
+    assert (checkup["illegal_actions"], checkup["kaggle_differences"], checkup["repeats"]) == ({}, [], True)
+    assert 2**20 < checkup["peak_memory"] < 2**28
+    assert checkup["slowest_step"] > 0
+
+
+def test_illegal_actions_and_what_kaggle_would_do_differently(tmp_path):
+    (tmp_path / "helper.py").write_text("")
+    source = "import numpy\nHERE = __file__\ndef act(obs):\n    import helper\n    return numpy.array(8)\n"
+    (tmp_path / "main.py").write_text(source, encoding="utf-8-sig")
+    text = run("check", "main.py", *SHORT, cwd=tmp_path).stdout
+    assert f"empty store {5 * 6 * 4}" in text  # climates, months, slots
+    for words in "act in main.py", "__file__", "inside a function", "numpy array", "byte order mark":
+        assert words in text
+
+
+def test_a_bot_that_fails_in_one_climate(tmp_path):
+    source = "def agent(obs, config):\n    print('thinking')\n    return 1 // (config.marketClimate != 'glut') - 1\n"
+    (tmp_path / "mybot.py").write_text(source)
+    text = run("check", "mybot.py", *SHORT, cwd=tmp_path, status=1).stdout
+    assert text.count("ERROR") == 1
+    assert "Failed: mybot.py line 3: ZeroDivisionError" in text
+    assert "thinking" in text
