@@ -13,7 +13,7 @@ UNAFFORDABLE = 1e12
 
 
 def seeing(player: Player, edit: Callable[[Any, Any], object]) -> Player:
-    """`edit(obs, config)` changes them in place, before the player looks."""
+    """`edit(obs, config)` changes them in place. It must set attributes: an item set with [] is only an item."""
 
     def load() -> Agent:
         agent = player()
@@ -62,12 +62,12 @@ def no_store(obs: Any, config: Any) -> None:
 def no_neighbours(obs: Any, config: Any) -> None:
     obs.forum = []
     for farm in obs.farms:
-        farm.update(active_crop_type=0, crop_age_months=0, active=False)
+        farm.active_crop_type, farm.crop_age_months, farm.active = 0, 0, False
 
 
 def no_hype(obs: Any, config: Any) -> None:
     for hype in obs.market.hype.values():
-        hype.update(phase="DORMANT", level=0.0)
+        hype.phase, hype.level = "DORMANT", 0.0
 
 
 def no_prices(obs: Any, config: Any) -> None:
@@ -76,7 +76,7 @@ def no_prices(obs: Any, config: Any) -> None:
     obs.market.params = config.marketParams = structs(MARKET_PARAMS)
     usual = obs.inflation_factor * config.marketSeasonalMultipliers[obs.current_month - 1]
     for crop, curve in enumerate(MARKET_PARAMS.values(), 1):
-        obs[f"market_price_crop_{crop}"] = curve["base"] * usual
+        setattr(obs, f"market_price_crop_{crop}", curve["base"] * usual)
 
 
 def only(crop: str) -> Callable[[Any, Any], None]:

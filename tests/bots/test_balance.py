@@ -60,6 +60,26 @@ def test_a_handicap_removes_its_action_and_the_champion_farms_on(edit, action):
     assert set(handicapped) & set(exploits.HARVESTS)
 
 
+@pytest.mark.parametrize(
+    ("edit", "read"),
+    [
+        (variations.no_hype, lambda obs: obs.market.hype.MATCHA.level),
+        (variations.no_neighbours, lambda obs: obs.farms[1].active_crop_type),
+        (variations.no_prices, lambda obs: (obs.market.params.CORN.base, obs.market_price_crop_1)),
+    ],
+)
+def test_a_blindfold_leaves_nothing_that_varies(edit, read):
+    def sights(blindfold):
+        seen = set()
+        watcher = seeing(seeing(bot("starter"), lambda obs, _: seen.add(read(obs))), blindfold)
+        settings = {"maxMonths": 3, "hypeProbability": 1, "marketClimate": "random"}
+        for seed in range(2):
+            play_once([watcher, bot("monoculture")], seed, settings)
+        return seen
+
+    assert len(sights(edit)) == 1 < len(sights(lambda *_: None))
+
+
 def test_going_bankrupt_on_purpose_ends_the_game_early():
     months = []
     play_once([seeing(exploits.go_bankrupt(0), lambda obs, _: months.append(obs.months_elapsed))], 0, {})

@@ -92,7 +92,7 @@ def test_champions_spread_out_over_the_crops():
 def test_champion_plants_into_hype_before_the_price_has_moved():
     def building(obs, config):
         no_hype(obs, config)
-        obs.market.hype.MATCHA.update(phase="BUILDING", level=0.25)
+        obs.market.hype.MATCHA.phase, obs.market.hype.MATCHA.level = "BUILDING", 0.25
 
     market = {"CORN": {"base": 100}, "MATCHA": {"I0": 2}}
     settings = {"maxMonths": 12, "marketParams": market, "cropParams": {"MATCHA": {"hypePremium": 2.5}}}
