@@ -23,7 +23,7 @@ HTTP agent."""
 FOLDER = click.Path(path_type=Path)
 
 
-def _all_of(*options: Callable[[Function], Function]) -> Callable[[Function], Function]:
+def all_of(*options: Callable[[Function], Function]) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         for option in reversed(options):
             function = option(function)
@@ -32,7 +32,7 @@ def _all_of(*options: Callable[[Function], Function]) -> Callable[[Function], Fu
     return decorate
 
 
-game_options = _all_of(
+game_options = all_of(
     click.option("--game", default="croprl", help="croprl (the default), kaggriculture, or another of Kaggle's games."),
     click.option("--variant", help="Seats and settings by name, as in manifest.json: duel, village, solo, ..."),
     click.option("--players", type=click.IntRange(min=1), help="Seats in each game."),
@@ -44,27 +44,33 @@ game_options = _all_of(
 
 sandbox_option = click.option("--no-sandbox", is_flag=True, help="Don't confine bots. Only for bots that you trust.")
 
-machine_options = _all_of(
+machine_options = all_of(
     click.option("--workers", type=click.IntRange(1, 1024), metavar="N", help="Games at once.  [default: one a core]"),
     click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster, such as tls://host:8786."),
 )
 
-executor_options = _all_of(machine_options, sandbox_option)
+executor_options = all_of(machine_options, sandbox_option)
 
 out_option = click.option("--out", type=FOLDER, metavar="DIR", help="Where results go.  [default: new, under runs/]")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and nothing else.")
 
 
-def conditions_from(options: dict[str, Any], bot_count: int | None, **settings: Any) -> "Conditions":
-    """From `game_options`. Each of `settings` that is not None goes on top of --config."""
+def config_from(options: dict[str, Any]) -> dict[str, Any]:
+    """What --config holds."""
     from croprl_league.config.resolve import as_mapping
     from croprl_league.config.validation import parse_json, read_json
-    from croprl_league.league.conditions import choose_conditions
 
     config = options["config"] or "{}"
     inline = config.lstrip().startswith(("{", "["))
-    given = as_mapping(parse_json(config, "--config") if inline else read_json(Path(config).expanduser()))
+    return dict(as_mapping(parse_json(config, "--config") if inline else read_json(Path(config).expanduser())))
+
+
+def conditions_from(options: dict[str, Any], bot_count: int | None, **settings: Any) -> "Conditions":
+    """From `game_options`. Each of `settings` that is not None goes on top of --config."""
+    from croprl_league.league.conditions import choose_conditions
+
+    given = config_from(options)
     settings["difficulty"] = options["difficulty"] and options["difficulty"].lower()
     climates = [
         name.strip() for text in options["climate"] for name in ([text] if Path(text).is_file() else text.split(","))

@@ -1,0 +1,11 @@
+"""croprl league: host a competition, or take part in one."""
+
+import click
+
+from croprl_league.cli.league import competing, hosting, organising
+
+command = click.Group(
+    "league",
+    [*hosting.COMMANDS, *competing.COMMANDS, *organising.COMMANDS],
+    help="Host a competition, or submit to one.\n\nStart with: croprl league serve DIR",
+)

@@ -1,0 +1,136 @@
+"""The commands that teams use. Each takes a league's folder or its site's URL."""
+
+import contextlib
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from croprl_league.cli import options as shared
+from croprl_league.cli.league.shared import ladder_from, open_league
+from croprl_league.cli.output import print_json, print_table, warn
+from croprl_league.errors import InputError
+from croprl_league.games.interface import Json
+from croprl_league.league.wording import amount
+from croprl_league.text import printable
+
+_LOG_LINES = 30
+_PATIENCE_SECONDS = 600
+
+_league_argument = click.argument("place", metavar="DIR|URL")
+
+
+@click.command("submit", epilog="A BOT is a .py file, or a folder, .tar.gz or .zip with main.py.")
+@_league_argument
+@click.argument("source", metavar="BOT")
+@click.option("--token", envvar="CROPRL_TOKEN", show_envvar=True, help="Your team's token, for a URL.")
+@click.option("--team", help="The team, for a folder. It is made if it is new.")
+@click.option("--wait/--no-wait", default=True, help="Wait for the validation game.  [default: wait]")
+@shared.json_option
+def submit(place: str, source: str, token: str | None, team: str | None, wait: bool, as_json: bool) -> None:
+    """Submit a bot. Exits with 1 if it fails its validation game."""
+    from croprl_league.league.hosted.client import is_url
+
+    if is_url(place):
+        changed, look = _submit_to_site(place, source, token, team)
+    else:
+        changed, look = _submit_to_folder(Path(place), source, team, wait)
+    bot, give_up = look(), time.monotonic() + _PATIENCE_SECONDS
+    label = printable(f"{bot['name']} v{bot['version']} (bot {bot['id']}, {bot['digest'][:12]})")
+    click.echo(f"Submitted {label}." if changed else f"That is {label}, which is submitted already.", err=True)
+    while wait and bot["state"] == "validating" and time.monotonic() < give_up:
+        time.sleep(1)
+        bot = look()
+    if as_json:
+        print_json(bot)
+    elif bot["state"] == "failed":
+        log = bot["validation"]["log"].splitlines()[-_LOG_LINES:]
+        click.echo("".join(f"  {printable(line[:300])}\n" for line in log), nl=False)
+        click.secho(f"It failed its validation game. {printable(bot['validation']['error'])}", fg="red")
+    else:
+        said = {"active": "It passed validation, and is on the ladder.", "validating": "It awaits its validation game."}
+        click.echo(said.get(bot["state"], printable(f"It is {bot['state']}.")))
+    sys.exit(1 if bot["state"] == "failed" else 0)
+
+
+def _submit_to_site(url: str, source: str, token: str | None, team: str | None) -> tuple[bool, Callable[[], Json]]:
+    from croprl_league.league.hosted.client import Site, pack_bot
+
+    if team or not token:
+        raise InputError("A site knows your team by its token. Give --token, or set CROPRL_TOKEN, and no --team.")
+    site = Site(url, token)
+    receipt = site.submit(*pack_bot(source, site.get("league")["settings"]["upload_mb"]))
+    click.echo(printable(f"{site.url}/bots/{receipt['id']}"), err=True)
+    return receipt["changed"], lambda: site.get(f"bots/{receipt['id']}")
+
+
+def _submit_to_folder(folder: Path, source: str, team: str | None, wait: bool) -> tuple[bool, Callable[[], Json]]:
+    from croprl_league.league.hosted import profiles, seasons, submissions, teams
+    from croprl_league.league.hosted.client import pack_bot
+    from croprl_league.league.hosted.ladder import LadderBusy, sole_runner
+
+    with open_league(folder) as league:
+        if not team:
+            raise InputError("Say whose bot it is, with --team NAME.")
+        upload = pack_bot(source, league.settings.upload_mb)
+        with league.transaction():  # a refused bot leaves no new team
+            team_id = teams.team_named(league, team) or teams.add_team(league, team)
+            receipt = submissions.submit(league, team_id, *upload)
+
+    def look() -> Json:
+        with open_league(folder) as league:
+            if wait and receipt.bot in submissions.awaiting_validation(league).values():
+                with contextlib.suppress(LadderBusy), sole_runner(folder):  # else the server validates it
+                    for _ in ladder_from(folder, {"workers": 1}).catch_up(ladder_games=0):
+                        pass
+            return profiles.bot_profile(league, receipt.bot, seasons.get_season(league), teams.Holder(team_id, team))
+
+    return receipt.changed, look
+
+
+@click.command("standings")
+@_league_argument
+@click.option("--season", type=click.IntRange(1, 10**9), metavar="N", help="By its number.  [default: the latest]")
+@click.option("--retired", is_flag=True, help="With the bots that newer ones have replaced.")
+@shared.json_option
+def standings(place: str, season: int | None, retired: bool, as_json: bool) -> None:
+    """Show the leaderboard."""
+    print_standings(standings_of(place, season, retired), as_json)
+
+
+def standings_of(place: str, season: int | None = None, retired: bool = False) -> Json:
+    from croprl_league.league.hosted import leaderboard, seasons, storage
+    from croprl_league.league.hosted.client import Site, is_url
+
+    if is_url(place):
+        return Site(place).get("standings", season=season, retired=int(retired))
+    with open_league(Path(place)) as league:
+        chosen = seasons.get_season(league, season)
+        rows = leaderboard.leaderboard(league, chosen, retired)
+        notice = storage.disk_problem(league)
+        return {"season": leaderboard.season_json(league, chosen), "standings": rows, "notice": notice}
+
+
+def print_standings(board: Json, as_json: bool) -> None:
+    if as_json:
+        return print_json(board)
+    season = board["season"]
+    stage = {"open": "open", "closed": "final standings"}.get(season["state"], "playing its final round")
+    games = season["final_games" if season["state"] == "closed" else "ladder_games"]
+    click.echo(printable(f"{season['name']} ({season['variant']}): {stage}, {games:,} games") + "\n")
+    headings = "Rank", "Team", "Bot", "Id", "Rating", "95% interval", "Mean score", "Games", "Wins", "Failures"
+    print_table(headings, ([printable(str(cell)) for cell in _cells(row)] for row in board["standings"]), left=3)
+    warn([printable(board["notice"])] if board["notice"] else [])
+
+
+def _cells(row: Json) -> list[object]:
+    bot = row["name"] if row["team_id"] is None else f"{row['name']} v{row['version']}"
+    bot += "" if row["state"] == "active" else f" ({row['state']})"
+    interval = "{:.0f} to {:.0f}".format(*row["rating_interval"]) if row["rating_interval"] else "-"
+    figures = f"{row['rating']:.0f}", interval, amount(row["mean_score"]), row["games"], row["wins"], row["failures"]
+    return [row["rank"], row["team"], bot, row["id"], *figures]
+
+
+COMMANDS = submit, standings

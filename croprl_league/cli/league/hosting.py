@@ -1,0 +1,139 @@
+"""The commands that make a league and play its games."""
+
+import logging
+import shlex
+import signal
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import click
+
+from croprl_league.cli import options as shared
+from croprl_league.cli.league import shared as league_shared
+from croprl_league.cli.league.competing import print_standings, standings_of
+from croprl_league.cli.league.shared import folder_argument, ladder_from, open_league
+from croprl_league.errors import InputError
+
+_founding_options = shared.all_of(
+    click.option("--game", help="croprl (the default) or kaggriculture."),
+    click.option("--name", help="The league's name."),
+    league_shared.season_options,
+)
+
+
+@click.command("init")
+@folder_argument
+@_founding_options
+def init(folder: Path, **options: Any) -> None:
+    """Make a league, with the bundled bots as house players."""
+    _found(folder, options)
+
+
+@click.command("serve")
+@folder_argument
+@_founding_options
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="0 picks one.  [default: 8000]")
+@click.option("--url", help="The site's public address, when a proxy on this machine adds TLS.")
+@shared.machine_options
+def serve(folder: Path, host: str, port: int, url: str | None, **options: Any) -> None:
+    """Run the site and the ladder. Makes the league if DIR has none."""
+    from croprl_league.league.hosted import teams
+    from croprl_league.league.hosted.ladder import sole_runner
+    from croprl_league.web.site.server import Server
+
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    ladder = ladder_from(folder, options)
+    _found_if_needed(folder, options)
+    with sole_runner(folder), closing(ladder):
+        server = Server(folder, ladder, host, port, url)
+        ladder.connect()
+        with open_league(folder) as league:
+            league.set_fact("address", server.address)
+            name, shown = league.settings.name, shlex.quote(str(folder))
+            click.echo(f"{name} is at {click.style(server.address, bold=True)}\n")
+            if teams.has_token(league, None):
+                click.echo(f"A new organiser's link:  croprl league invite {shown} --organiser")
+            else:
+                link = league_shared.invite_link(league, teams.issue_token(league, None))
+                click.echo(f"Your organiser's link, shown only now:\n  {link}\n")
+        click.echo(f"To invite teams, use the organiser's page, or:  croprl league invite {shown} 'Team name'")
+        if server.only_local:
+            click.echo("Only this machine can reach the site. To let others in, see --host and --url.")
+        elif not url:
+            click.secho("The site is plain HTTP, so tokens can be read on the network. See --url.", fg="yellow")
+        click.echo("Ctrl-C stops it, and loses nothing.")
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        server.run()
+
+
+@click.command("run")
+@folder_argument
+@_founding_options
+@click.option("--games", type=click.IntRange(min=0), metavar="N", help="Ladder games.  [default: until all settle]")
+@shared.machine_options
+@shared.json_option
+def run(folder: Path, games: int | None, as_json: bool, **options: Any) -> None:
+    """Play what is due, with no server: validations, the ladder, a final round."""
+    league_shared.check_confinement(options)
+    _found_if_needed(folder, options)
+    _catch_up(folder, games, options)
+    print_standings(standings_of(str(folder)), as_json)
+
+
+@click.command("close")
+@folder_argument
+@shared.machine_options
+@shared.json_option
+def close(folder: Path, as_json: bool, **options: Any) -> None:
+    """End the season now: play its final round, and freeze the standings."""
+    from croprl_league.league.hosted.ladder import LadderBusy
+    from croprl_league.league.hosted.seasons import begin_closing
+
+    with open_league(folder) as league:
+        begin_closing(league)
+    try:
+        _catch_up(folder, 0, options)
+    except LadderBusy:
+        click.echo("Submissions are closed. The running server plays the final round.", err=True)
+    print_standings(standings_of(str(folder)), as_json)
+
+
+def _catch_up(folder: Path, games: int | None, options: dict[str, Any]) -> None:
+    from rich.console import Console
+
+    from croprl_league.league.hosted.ladder import sole_runner
+
+    played = 0
+    with sole_runner(folder), Console(stderr=True).status("Playing") as status:
+        for job in ladder_from(folder, options).catch_up(games):
+            played += len(job.matches)
+            status.update(f"Played {played:,} games")
+    click.echo(f"Played {played:,} game{'s' * (played != 1)}.", err=True)
+
+
+def _found(folder: Path, options: dict[str, Any]) -> None:
+    from croprl_league.league.hosted.founding import found_league
+
+    proposal = league_shared.proposal_from(options)
+    with found_league(folder, options["game"] or "croprl", options["name"], proposal) as league:
+        click.echo(f"Made a {league.game} league in {folder}.", err=True)
+
+
+def _found_if_needed(folder: Path, options: dict[str, Any]) -> None:
+    """The command that made a league can start it again, but can't make it another league."""
+    from croprl_league.cli.output import warn
+    from croprl_league.league.hosted.founding import holds_league
+
+    if not holds_league(folder):
+        return _found(folder, options)
+    with open_league(folder) as league:
+        if options["game"] and options["game"].casefold() != league.game:
+            raise InputError(f"{folder} is a league of {league.game}. Choose another folder for {options['game']}.")
+    if given := [f"--{name}" for name in ("name", "variant", "deadline", "config") if options[name]]:
+        warn([f"The league exists, so {', '.join(given)} changed nothing. See `croprl league season` and `settings`."])
+
+
+COMMANDS = init, serve, run, close

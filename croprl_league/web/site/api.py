@@ -1,0 +1,98 @@
+"""The JSON API, but for the organiser's part. The site lists each route with its docstring."""
+
+import io
+
+import msgspec
+from flask import Blueprint, Response, g, send_file
+
+from croprl_league import __version__
+from croprl_league.games.interface import Json
+from croprl_league.league.hosted import archive, entries, leaderboard, profiles, seasons, teams
+from croprl_league.league.hosted.refusals import NotAllowed
+from croprl_league.web.site.context import number_asked, season_asked, signed_in, take_upload
+
+PREFIX = "/api/v1"
+_GAMES, _MOST_GAMES = 50, 200
+
+blueprint = Blueprint("api", __name__, url_prefix=PREFIX)
+
+
+@blueprint.get("/league")
+def league() -> Json:
+    """The game, the settings, every season, and why play is paused if it is."""
+    return {
+        "version": __version__,
+        "game": g.league.game,
+        "settings": msgspec.structs.asdict(g.settings),
+        "seasons": [leaderboard.season_json(g.league, season) for season in seasons.all_seasons(g.league)],
+        "notice": g.notice or None,
+    }
+
+
+@blueprint.get("/standings")
+def standings() -> Json:
+    """The leaderboard. Takes ?season=N, and ?retired=1 to add replaced bots."""
+    season = season_asked()
+    rows = leaderboard.leaderboard(g.league, season, bool(number_asked("retired")))
+    return {"season": leaderboard.season_json(g.league, season), "standings": rows, "notice": g.notice or None}
+
+
+@blueprint.get("/bots/<id:bot>")
+def bot(bot: int) -> Json:
+    """A bot's state, standing, rating history and opponents; for its team, its validation too. Takes ?season=N."""
+    return profiles.bot_profile(g.league, bot, season_asked(), g.holder)
+
+
+@blueprint.get("/bots/<id:bot>/source")
+def source(bot: int) -> Response:
+    """The file as it was submitted, for its team. A house player's is public."""
+    team = entries.get_entry(g.league, bot)["team_id"]
+    if team is not None and not signed_in().owns(team):
+        raise NotAllowed("A bot's source is for its team and the organiser only.")
+    filename, content = entries.upload_of(g.league, bot)
+    return send_file(io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name=filename)
+
+
+@blueprint.get("/teams")
+def all_teams() -> Json:
+    """Every team."""
+    return {"teams": [{key: team[key] for key in ("id", "name", "disabled")} for team in teams.all_teams(g.league)]}
+
+
+@blueprint.get("/teams/<id:team>")
+def team(team: int) -> Json:
+    """A team and its latest bots."""
+    return profiles.team_profile(g.league, team, season_asked(), g.holder)
+
+
+@blueprint.get("/me")
+def me() -> Json:
+    """Your own team, with the submissions that it has left today."""
+    holder = signed_in()
+    return {"organiser": holder.is_organiser, "team": None if holder.team is None else team(holder.team)}
+
+
+@blueprint.post("/submissions")
+def submit() -> tuple[Json, int]:
+    """Submit the form field `file`. Then ask for the bot until its state is no longer `validating`."""
+    receipt = take_upload()
+    return entries.get_entry(g.league, receipt.bot) | {"changed": receipt.changed}, 201 if receipt.changed else 200
+
+
+@blueprint.get("/games")
+def games() -> Json:
+    """Ranked games, newest first. Takes ?bot=ID, ?limit=N (up to 200), and ?before=ID for the next page."""
+    count = min(number_asked("limit") or _GAMES, _MOST_GAMES)
+    return {"games": archive.recent_games(g.league, count, number_asked("before"), number_asked("bot"))}
+
+
+@blueprint.get("/games/<id:game>")
+def game(game: int) -> Json:
+    """A game's seed, seats and scores."""
+    return archive.game_profile(g.league, game, g.holder)
+
+
+@blueprint.get("/games/<id:game>/logs/<id:seat>")
+def log(game: int, seat: int) -> Response:
+    """What a bot printed, as text, for its team. Seats count from 0."""
+    return Response(archive.log_for(g.league, game, seat, signed_in()), mimetype="text/plain")

@@ -1,0 +1,34 @@
+"""Replays. A replay's page runs scripts over what bots wrote, so it gets an origin of its own, and no network."""
+
+import gzip
+import io
+
+from flask import Blueprint, Response, g, request, send_file
+
+from croprl_league.kaggle.pages import replay_page
+from croprl_league.league.hosted.archive import replay_for
+from croprl_league.runner.replays import decode
+from croprl_league.web.site.api import PREFIX
+
+_SANDBOX = (
+    "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; "
+    "img-src data: blob:; font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+)
+
+blueprint = Blueprint("replays", __name__)
+
+
+@blueprint.get("/games/<id:game>/watch")
+def watch(game: int) -> Response:
+    page = replay_page(decode(replay_for(g.league, game, g.holder))).encode(errors="replace")
+    response = Response(page, mimetype="text/html", headers={"Content-Security-Policy": _SANDBOX})
+    if request.accept_encodings["gzip"]:
+        response.data, response.content_encoding = gzip.compress(page, compresslevel=1), "gzip"
+    return response
+
+
+@blueprint.get(f"{PREFIX}/games/<id:game>/replay")
+def download(game: int) -> Response:
+    """The replay: a gzipped Kaggle episode, which `croprl view` opens."""
+    replay = io.BytesIO(replay_for(g.league, game, g.holder))
+    return send_file(replay, "application/gzip", as_attachment=True, download_name=f"game-{game}.json.gz")
