@@ -85,9 +85,8 @@ def speed() -> None:
                 rounds.append((theirs / ours, theirs, ours))
         ratio, theirs, ours = sorted(rounds)[ROUNDS // 2]
         spread = f"{min(rounds)[0]:.1f} to {max(rounds)[0]:.1f}"
-        print(
-            f"{game}, replays {replay}: env.run {1000 * theirs:.0f} ms, league {1000 * ours:.1f} ms, {ratio:.1f}x ({spread})"
-        )
+        times = f"env.run {1000 * theirs:.0f} ms, league {1000 * ours:.1f} ms"
+        print(f"{game}, replays {replay}: {times}, {ratio:.1f}x ({spread})")
 
 
 def workers() -> None:
@@ -113,9 +112,7 @@ def timeouts() -> None:
     with closing(LocalExecutor(4 * available_cores())) as executor:
         seats = [seat for result in starter_games(executor, "croprl", range(2000)) for seat in result.seats]
     failures, slowest = sum(seat.failure is not None for seat in seats), max(seat.slowest_step for seat in seats)
-    print(
-        f"2,000 games on {executor.workers} workers: {failures} failures; most charged for a step {1000 * slowest:.0f} ms"
-    )
+    print(f"2,000 games on {executor.workers} workers: {failures} failures, slowest step {1000 * slowest:.0f} ms")
 
 
 def memory() -> None:

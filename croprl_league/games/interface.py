@@ -29,7 +29,7 @@ class Episode(Protocol):
         """What this seat's bot sees now. Its nested values are the episode's own: copy them before any change."""
 
     def parcel(self, seat: int) -> Any:
-        """The observation, in the form that is cheapest to send as msgpack: itself, or a list of dicts to merge.
+        """The observation, in the form that is cheapest to send as msgpack: itself, or (dict, more keys, their values).
 
         A value that stays the same for several steps may be given as `lasting(value)`.
         """

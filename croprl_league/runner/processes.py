@@ -57,12 +57,16 @@ class ForkServer:
         self._imported: set[str] = set()
         self._finished: list[int] = []
         output, self._output = tempfile.mkstemp(dir=workspace)
-        sandbox, environment, home = None, _own_environment(), None
+        sandbox: dict[str, Any] | None = None
+        environment, home = _own_environment(), None
         if confined:
+            from croprl_league.runner import syscalls  # only Linux has it
+
             home = tempfile.mkdtemp(dir=workspace)
             cache = _numba_cache(home)
             libraries = [*_site_folders(), str(paths.PACKAGE), str(paths.CLIMATES)]
             sandbox = {"workspace": str(workspace), "numba_cache": cache, "libraries": libraries}
+            sandbox["filters"] = syscalls.for_fork_server(), syscalls.for_bot()
             environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ} | _ONE_THREAD
             environment |= {"HOME": home, "TMPDIR": home, "NUMBA_CACHE_DIR": cache, "PYTHONHASHSEED": "0"}
             environment |= {"PYTHONUTF8": "1", "MALLOC_ARENA_MAX": "2"}  # each arena takes 64 MB of address space

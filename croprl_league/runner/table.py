@@ -9,13 +9,15 @@ from croprl_league.games.interface import ERROR
 from croprl_league.runner.metering import TICK
 from croprl_league.runner.seat import Seat
 
+_AUDIT_SECONDS = 0.1  # between looks at what the kernel can't limit
+
 
 class Table:
     def __init__(self) -> None:
         self.seats: list[Seat] = []
         # poll needs no system call to watch a socket or to stop, as epoll does.
         self._selector = getattr(selectors, "PollSelector", selectors.SelectSelector)()
-        self._next_audit = time.monotonic() + TICK
+        self._next_audit = time.monotonic() + _AUDIT_SECONDS
 
     def add(self, seat: Seat) -> Seat:
         self.seats.append(seat)
@@ -40,8 +42,7 @@ class Table:
                         seat.time_out()
             self._audit()
             next_look = time.monotonic() + TICK
-        if time.monotonic() > self._next_audit:
-            self._audit()
+        self._audit()
 
     def __enter__(self) -> Self:
         return self
@@ -63,7 +64,9 @@ class Table:
                 self._selector.unregister(key.fileobj)
 
     def _audit(self) -> None:
+        if time.monotonic() < self._next_audit:
+            return
         for seat in self.seats:
             if seat.running and seat.scratch and (excess := seat.meter.excess(seat.scratch)):
                 seat.fail(ERROR, excess)
-        self._next_audit = time.monotonic() + TICK
+        self._next_audit = time.monotonic() + _AUDIT_SECONDS

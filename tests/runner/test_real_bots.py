@@ -183,7 +183,7 @@ def test_junk_on_the_channel_forfeits_only_its_writer(arena, junk):
 
 
 @pytest.mark.parametrize(
-    "draw", ["random.random()", "numpy.random.rand()", "hash('text')", "__import__('numpy').random.rand()"]
+    "draw", ["random.random()", "numpy.random.rand()", "hash('text')", "__import__('num' + 'py').random.rand()"]
 )
 def test_unseeded_randomness_repeats_under_one_seed(arena, draw):
     imports = "import random, numpy\n" if "__import__" not in draw else ""

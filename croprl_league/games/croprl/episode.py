@@ -16,6 +16,11 @@ from croprl_league.sim import engine, flow, names
 
 _IDLE = Action(names.WAIT, None, None)
 
+# What changes with each step is kept as rows of values in these orders: they are cheaper to build and send than dicts.
+_OWN_KEYS = (*observations.FARM_KEYS, "queued_tons", "expected_yield_potential", "current_interest_rate")
+_OWN_KEYS += ("player", "remainingOverageTime", "legal_actions", "done", "last_action_error")
+_STEP_KEYS = ("step", "current_step", "slots_left", "farms", "forum")
+
 
 class CropEpisode:
     def __init__(self, settings: Json, seed: int, players: int) -> None:
@@ -31,13 +36,15 @@ class CropEpisode:
         self._chosen = np.zeros((1, players), np.int64)
         self._outlooks = np.zeros((1, players), engine.OUTLOOK)
         self._clock = self.games[["step", "month", "slot", "ending"]]
-        self._verdicts = self.games["farms"][0, :players][["standing", "refusal"]]
+        self._verdicts = self.games["farms"][0, :players][["standing", "refusal", "crop", "age"]]
         self._observer = observations.Observer(self.games, self.configuration)
         self._actions = [_IDLE] * players
         self._forum: list[Json] = []
         self._month: Json = {}
         self._month_parcel: Any = None
-        self._params_parcel: Any = None
+        self._own_keys = _OWN_KEYS + (("text",) if self.configuration["textObservation"] else ())
+        self._keys = self._own_keys + _STEP_KEYS
+        self._keys_parcel, self._params_parcel = lasting(self._keys), lasting(self.configuration["marketParams"])
         self._observe()
 
     @classmethod
@@ -56,14 +63,15 @@ class CropEpisode:
         return episode
 
     def observation(self, seat: int) -> Json:
-        return self._month | self._shared | self._own[seat]
+        seen = self._month.copy()
+        seen.update(zip(self._keys, self._own[seat] + self._shared))
+        return seen
 
     def parcel(self, seat: int) -> Any:
         if self._month_parcel is None:
-            self._params_parcel = self._params_parcel or lasting(self.configuration["marketParams"])
             market = self._month["market"] | {"params": self._params_parcel}
             self._month_parcel = lasting(self._month | {"market": market})
-        return self._month_parcel, self._shared, self._own[seat]
+        return self._month_parcel, self._keys_parcel, self._own[seat] + self._shared
 
     def step(self, actions: Sequence[Any], failures: Mapping[int, str]) -> None:
         for seat, status in failures.items():
@@ -71,8 +79,7 @@ class CropEpisode:
                 flow.forfeit(self.games[0], seat)
                 self.statuses[seat] = status
         self._actions = [
-            read_action(action) if status == ACTIVE else _IDLE
-            for action, status in zip(actions, self.statuses, strict=True)
+            read_action(action) if status == ACTIVE else _IDLE for action, status in zip(actions, self.statuses)
         ]
         self._chosen[0] = chosen = [action.id for action in self._actions]
         if names.POST_MESSAGE in chosen:
@@ -82,10 +89,10 @@ class CropEpisode:
 
     def state(self) -> list[Json]:
         secret = {"seed": self.seed, "settings": self.settings, **self._observer.secrets()}
-        seen = [self.observation(0) | {SECRET_KEY: secret}, *self._own[1:]]
+        seen = [self.observation(0) | {SECRET_KEY: secret}, *(dict(zip(self._own_keys, own)) for own in self._own[1:])]
         return [
             {"action": action.recorded, "reward": score, "info": {}, "observation": observation, "status": status}
-            for action, score, observation, status in zip(self._actions, self.scores, seen, self.statuses, strict=True)
+            for action, score, observation, status in zip(self._actions, self.scores, seen, self.statuses)
         ]
 
     def rejection(self, seat: int) -> str | None:
@@ -100,8 +107,8 @@ class CropEpisode:
     def _post(self) -> None:
         """Add this step's posts, as their authors' farms stand before it."""
         month = self._month["months_elapsed"]
-        for seat, (action, own) in enumerate(zip(self._actions, self._own, strict=True)):
-            if action.id == names.POST_MESSAGE and names.POST_MESSAGE in own["legal_actions"]:
+        for seat, action in enumerate(self._actions):
+            if action.id == names.POST_MESSAGE and action.id in (own := self.observation(seat))["legal_actions"]:
                 store = f"{names.CROP_NAMES[own['stored_crop_type']]} {own['stored_amount']:.1f}"
                 text = action.message or f"HOLDING {store if own['stored_crop_type'] else 'NOTHING'}"
                 self._forum = [*self._forum, {"player": seat, "months_elapsed": month, "text": text}]
@@ -112,21 +119,20 @@ class CropEpisode:
         if ending or month != self._month.get("months_elapsed"):
             self._month, self._month_parcel = self._observer.month(), None
             self._forum = [post for post in self._forum if post["months_elapsed"] >= month - 1]
-        self._own, self.scores, farms = self._observer.farms(), list[float | None](), []
-        rows = zip(self._own, self._outlooks[0].tolist(), self._verdicts.tolist(), strict=True)
-        for seat, (own, (potential, rate, score, legal), (standing, refusal)) in enumerate(rows):
+        self._own: list[tuple[Any, ...]] = []
+        self.scores: list[float | None] = []
+        farms = []
+        rows = zip(self._observer.farms(), self._outlooks[0].tolist(), self._verdicts.tolist())
+        for seat, (own, (potential, rate, score, legal), (standing, refusal, crop, age)) in enumerate(rows):
             if not legal and self.statuses[seat] == ACTIVE:
                 self.statuses[seat] = DONE
             self.scores.append(None if self.statuses[seat] in FAILED else score)
-            own["player"], own["remainingOverageTime"] = seat, self.overage[seat]
-            own["expected_yield_potential"], own["current_interest_rate"] = potential, rate
-            own["legal_actions"], own["done"] = list(observations.action_ids(legal)), not legal
-            own["last_action_error"] = explain(self._actions[seat], refusal) if refusal else None
-            crop, age = own["active_crop_type"], own["crop_age_months"]
+            error = explain(self._actions[seat], refusal) if refusal else None
+            choices = list(observations.action_ids(legal))
+            self._own.append((*own, potential, rate, seat, self.overage[seat], choices, not legal, error))
             farms.append({"active_crop_type": crop, "crop_age_months": age, "active": standing == names.PLAYING})
-        slots_left = 0 if ending else self.configuration["actionSlots"] - slot
-        self._shared = {"step": step, "current_step": step, "slots_left": slots_left}
-        self._shared |= {"farms": farms, "forum": self._forum}
+        self._shared = step, step, 0 if ending else self.configuration["actionSlots"] - slot, farms, self._forum
         if self.configuration["textObservation"]:
             for seat, own in enumerate(self._own):
-                own["text"] = dashboard(self.observation(seat), self.configuration)
+                seen = self._month | dict(zip(_OWN_KEYS + _STEP_KEYS, own + self._shared))
+                self._own[seat] = (*own, dashboard(seen, self.configuration))

@@ -31,15 +31,15 @@ FARM_KEYS = {
     "reward": "reward",
 }
 _PRICE_KEYS = [f"market_price_crop_{crop}" for crop, _ in CROPS]
-_SEED_KEYS = [f"cost_seed_{crop}" for crop, _ in CROPS]
 
 
 class Observer:
     """Reads one game. It keeps views of the record, because making them costs more than reading them."""
 
     def __init__(self, games: Array, configuration: Json) -> None:
-        self._configuration = configuration
-        self._seed_costs = [crop["seedCost"] for crop in configuration["cropParams"].values()]
+        self._params = configuration["marketParams"]
+        self._costs = [(f"cost_seed_{crop}", configuration["cropParams"][name]["seedCost"]) for crop, name in CROPS]
+        self._costs += [(f"cost_{work}", configuration[f"cost{work.title()}"]) for work in ("irrigate", "fertilize")]
         self._calendar = games[["month", "forecast", "inflation"]]
         self._markets = games["markets"][0, 1:]
         farms = games["farms"][0, : games["players"][0]]
@@ -48,34 +48,30 @@ class Observer:
     def month(self) -> Json:
         """The shared keys that change only at a month end."""
         month, forecast, inflation = self._calendar.item()
-        spot, backlog, price, tons, level, _, phase, _ = zip(*self._markets.tolist(), strict=True)
-        return {
+        seen = {
             "months_elapsed": month,
             "current_month": month % 12 + 1,
             "current_season": names.SEASON_NAMES[names.SEASON_OF_MONTH[month % 12]],
             "expected_rainfall": forecast,
             "inflation_factor": inflation,
-            **{key: cost * inflation for key, cost in zip(_SEED_KEYS, self._seed_costs, strict=True)},
-            "cost_irrigate": self._configuration["costIrrigate"] * inflation,
-            "cost_fertilize": self._configuration["costFertilize"] * inflation,
-            **dict(zip(_PRICE_KEYS, spot, strict=True)),
-            "market": {
-                "params": self._configuration["marketParams"],
-                "last_clearing": {name: {"price": price[crop - 1], "tons": tons[crop - 1]} for crop, name in CROPS},
-                "backlog": dict(zip(names.CROP_NAMES[1:], backlog, strict=True)),
-                "hype": {
-                    name: {"phase": names.HYPE_PHASE_NAMES[phase[crop - 1]], "level": level[crop - 1]}
-                    for crop, name in CROPS[names.FIRST_HYPE_CROP - 1 :]
-                },
-            },
         }
+        for key, cost in self._costs:
+            seen[key] = cost * inflation
+        clearings, backlogs, hype = {}, {}, {}
+        for (crop, name), (spot, backlog, price, tons, level, _, phase, _) in zip(CROPS, self._markets.tolist()):
+            seen[_PRICE_KEYS[crop - 1]] = spot
+            clearings[name], backlogs[name] = {"price": price, "tons": tons}, backlog
+            if crop >= names.FIRST_HYPE_CROP:
+                hype[name] = {"phase": names.HYPE_PHASE_NAMES[phase], "level": level}
+        seen["market"] = {"params": self._params, "last_clearing": clearings, "backlog": backlogs, "hype": hype}
+        return seen
 
-    def farms(self) -> list[Json]:
-        """Each seat's own keys that come straight from its farm."""
-        farms = [dict(zip(FARM_KEYS, row, strict=True)) for row in self._farms.tolist()]
-        for farm, queue in zip(farms, self._queues.tolist(), strict=True):
-            farm["queued_tons"] = {name: queue[crop] for crop, name in CROPS if queue[crop]} if any(queue) else {}
-        return farms
+    def farms(self) -> list[tuple[Any, ...]]:
+        """For each seat, the values of FARM_KEYS, and then its queue by crop name."""
+        return [
+            (*farm, {name: queue[crop] for crop, name in CROPS if queue[crop]} if any(queue) else {})
+            for farm, queue in zip(self._farms.tolist(), self._queues.tolist())
+        ]
 
     def secrets(self) -> Json:
         """What the game needs and no observation shows, and the month's demand shock, for replay viewers."""

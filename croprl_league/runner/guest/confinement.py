@@ -7,21 +7,26 @@ import ctypes
 import os
 import resource
 import sys
-import sysconfig
 
 from landlock import FSAccess, Ruleset
 
 from croprl_league.runner import limits
-from croprl_league.runner.guest import syscalls
 
 _SYSTEM = """/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/zoneinfo /etc/ld.so.cache /etc/localtime
     /dev/urandom /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu"""
 
+_SET_SECCOMP, _FILTER_MODE = 22, 2  # of prctl
+_INSTRUCTION_BYTES = 8
+
+
+class _Program(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
 
 class Confinement:
-    def __init__(self, workspace: str, numba_cache: str, libraries: list[str]) -> None:
-        """Confine this process as the fork server."""
-        python = [sysconfig.get_path("stdlib"), os.path.join(sys.base_prefix, "lib")]
+    def __init__(self, workspace: str, numba_cache: str, libraries: list[str], filters: tuple[bytes, bytes]) -> None:
+        """Confine this process as the fork server. `filters` are seccomp programs: its own, and a bot's."""
+        python = [os.path.dirname(os.__file__), os.path.join(sys.base_prefix, "lib")]
         found = sorted({os.path.realpath(path) for path in (*_SYSTEM.split(), *python, *libraries, numba_cache)})
         found = [path for path in found if os.path.exists(path)]
         self.readable = [path for path in found if not any(path.startswith(other + "/") for other in found)]
@@ -31,14 +36,15 @@ class Confinement:
         self._everything, self._read = FSAccess.all(), read_folder
         special = FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK | FSAccess.MAKE_FIFO | FSAccess.MAKE_SYM
         self._write = self._everything & ~(special | FSAccess.EXECUTE)
-        self._bot_calls = syscalls.for_bot()
+        self._prctl = ctypes.CDLL(None).prctl
+        own_calls, self._bot_calls = (_Program(len(code) // _INSTRUCTION_BYTES, code) for code in filters)
         self._own_size = os.open("/proc/self/statm", os.O_RDONLY)  # unreachable once confined
         self._address_space = 0
 
         sys.path[:] = [path for path in sys.path if self.covers(os.path.realpath(path))]
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         self._restrict_files([(workspace, self._write), (numba_cache, self._write)])
-        syscalls.for_fork_server().load()
+        self._restrict_calls(own_calls)
         self.measure()
 
     def covers(self, path: str) -> bool:
@@ -58,7 +64,11 @@ class Confinement:
         ):
             ceiling = resource.getrlimit(kind)[1]
             resource.setrlimit(kind, (most if ceiling == resource.RLIM_INFINITY else min(most, ceiling),) * 2)
-        self._bot_calls.load()
+        self._restrict_calls(self._bot_calls)
+
+    def _restrict_calls(self, program: _Program) -> None:
+        if self._prctl(_SET_SECCOMP, ctypes.c_ulong(_FILTER_MODE), ctypes.byref(program)):
+            raise OSError("The kernel refused the seccomp filter.")
 
     def _restrict_files(self, grants: list[tuple[str, FSAccess]]) -> None:
         ctypes.set_errno(0)  # the landlock package judges a call by errno alone

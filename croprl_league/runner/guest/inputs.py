@@ -43,7 +43,7 @@ class Inputs:
         self._copies: list[list[Any]] = []
 
     def observation(self, packed: bytes) -> Struct:
-        """From one dict, or from a list of dicts to merge."""
+        """From a dict, or from (dict, more keys, their values)."""
         global _changed
         try:
             _changed = _changed or self._lists != self._copies
@@ -52,9 +52,9 @@ class Inputs:
         parts = msgpack.unpackb(packed, object_hook=_make, ext_hook=self.lasting, strict_map_key=False)
         if isinstance(parts, Struct):
             return parts
-        merged = parts[0].__dict__.copy()
-        for part in parts[1:]:
-            merged |= part.__dict__
+        first, keys, values = parts
+        merged = first.__dict__.copy()
+        merged.update(zip(keys, values))
         return _make(merged)
 
     def lasting(self, _: int, packed: bytes) -> Any:

@@ -90,7 +90,7 @@ def _preload(names: list[str], confinement: "Confinement | None") -> None:
             with contextlib.suppress(BaseException):  # the bot will meet the error itself, with its line
                 importlib.import_module(name)
     if "numpy" in sys.modules:
-        importlib.import_module("numpy.random")  # lazy in numpy, and it must be there to be seeded
+        importlib.import_module("numpy.random")  # numpy would load it on first use, in every game
     sys.stdout.flush()
     gc.freeze()
     if confinement:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -16,6 +15,7 @@ from croprl_league.runner.guest.encoding import ActionEncoder, UnreadableError
 from croprl_league.runner.guest.inputs import Inputs
 from croprl_league.runner.guest.loading import Agent, describe
 from croprl_league.runner.guest.refusals import explain_refusals
+from croprl_league.runner.guest.seeding import seed_generators
 
 if TYPE_CHECKING:
     from croprl_league.runner.guest.confinement import Confinement
@@ -66,11 +66,7 @@ def _settle_in(job: Any, channel: Channel, confinement: "Confinement | None") ->
         sys.breakpointhook = partial(_debug, channel)
     if not job["lone_file"]:
         os.chdir(folder)  # for open("weights.npy")
-    random.seed(job["entropy"])
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed(job["entropy"] % 2**32)
-    if "torch" in sys.modules:
-        sys.modules["torch"].default_generator.manual_seed(job["entropy"])
+    seed_generators(job["entropy"])
 
 
 def _work(job: Any, channel: Channel) -> None:

@@ -1,10 +1,15 @@
-"""The system calls that a confined bot may make. All others fail, those of future kernels included."""
+"""The system calls that a confined bot may make. All others fail, those of future kernels included.
+
+The runner compiles these filters and hands them over, because libseccomp in the fork server would slow every fork.
+"""
 
 import errno
 import fcntl
 import os
 import socket
+import tempfile
 import termios
+from functools import cache
 from typing import Any
 
 import pyseccomp as seccomp
@@ -23,7 +28,7 @@ _OWN_SIGNALS = """rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigs
     alarm setitimer getitimer"""
 _FACTS = """clock_gettime clock_getres gettimeofday time times getrusage getrandom getpid gettid getppid getuid geteuid
     getgid getegid getgroups getpgrp uname sysinfo getrlimit"""
-_FORK_SERVER = """recvmsg wait4 prctl prlimit64 seccomp landlock_create_ruleset landlock_add_rule
+_FORK_SERVER = """recvmsg wait4 prctl prlimit64 landlock_create_ruleset landlock_add_rule
     landlock_restrict_self"""
 
 # Landlock doesn't guard these. They do nothing and report success, so that copying to the scratch folder works.
@@ -33,7 +38,8 @@ _CLONE_THREAD = 0x10000
 _ACCESS_MODE = 3
 
 
-def for_fork_server() -> Any:
+@cache
+def for_fork_server() -> bytes:
     """Loaded once, and inherited by every bot."""
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     for name in " ".join((_FILES, _MEMORY, _THREADS, _WAITING, _OWN_SIGNALS, _FACTS, _FORK_SERVER)).split():
@@ -56,18 +62,18 @@ def for_fork_server() -> Any:
         seccomp.Arg(1, seccomp.MASKED_EQ, 15, socket.SOCK_STREAM),
     )
     _add(rules, seccomp.ALLOW, "socketpair", local, stream)
-    return rules
+    return _compiled(rules)
 
 
-def for_bot() -> Any:
+@cache
+def for_bot() -> bytes:
     """Takes away what only the fork server needed: starting processes, and changing limits or the death signal."""
     rules, refuse = seccomp.SyscallFilter(seccomp.ALLOW), seccomp.ERRNO(errno.EPERM)
     _add(rules, refuse, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, 0))
     _add(rules, refuse, "prlimit64", seccomp.Arg(0, seccomp.NE, 0))
     _add(rules, refuse, "prlimit64", seccomp.Arg(2, seccomp.NE, 0))
     _add(rules, refuse, "prctl")
-    _add(rules, refuse, "seccomp")
-    return rules
+    return _compiled(rules)
 
 
 def _add(rules: Any, action: int, name: str, *conditions: Any) -> None:
@@ -76,3 +82,10 @@ def _add(rules: Any, action: int, name: str, *conditions: Any) -> None:
         number = 444 + ("create_ruleset", "add_rule", "restrict_self").index(name.removeprefix("landlock_"))
     if number >= 0:  # not every processor has every call
         rules.add_rule(action, number, *conditions)
+
+
+def _compiled(rules: Any) -> bytes:
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()
