@@ -35,7 +35,7 @@ def new_model(players: int, climate: str, seed: int) -> MaskablePPO:
         learning_rate=LinearSchedule(2e-3, 0, 1),
         gamma=0.98,
         gae_lambda=0.8,
-        ent_coef=0.01,
+        ent_coef=0.05,  # with less, self-play settles early on a fixed calendar
         policy_kwargs={"net_arch": [128, 64], "activation_fn": torch.nn.ReLU},
         stats_window_size=SEATS,
         seed=seed,
@@ -71,7 +71,7 @@ def save_curve(points: list[tuple[int, float]], path: Path) -> None:
 
 @click.command()
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default="runs/ppo", help="[default: runs/ppo]")
-@click.option("--steps", type=click.IntRange(1), default=20_000_000, show_default=True, help="Agent steps.")
+@click.option("--steps", type=click.IntRange(1), default=12_000_000, show_default=True, help="Agent steps.")
 @click.option("--players", type=click.IntRange(1, 8), default=3, show_default=True)
 @click.option("--climate", default="standard", show_default=True)
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)

@@ -50,7 +50,7 @@ _NAME = re.compile(
 
 
 def rules_prompt(config: Mapping[str, Any]) -> str:
-    """The rules in about 250 words, with this game's numbers."""
+    """The rules in under 300 words, with this game's numbers."""
     nitrogen = ", ".join(f"{name} {crop['nitrogenImpact']:+g}" for name, crop in config["cropParams"].items())
     return _PROMPT.format(**config, nitrogen=nitrogen)
 

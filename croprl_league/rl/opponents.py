@@ -12,7 +12,8 @@ import msgspec
 
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
-from croprl_league.games.interface import ACTIVE, ERROR, Episode, Json
+from croprl_league.games.croprl.episode import CropEpisode
+from croprl_league.games.interface import ACTIVE, INVALID, Json
 from croprl_league.runner import match
 from croprl_league.runner.bots import Bot, load_bot
 from croprl_league.runner.guest import wire
@@ -42,7 +43,7 @@ class Opponents:
             self.close()
             raise
 
-    def start(self, episode: Episode, seed: int) -> None:
+    def start(self, episode: CropEpisode, seed: int) -> None:
         if not self.close.alive:
             raise InputError("This environment was closed. Make a new one.")
         self._game.close()
@@ -57,21 +58,12 @@ class Opponents:
             else:
                 self._functions[seat] = _bound(bot, structs(episode.configuration))
 
-    def act(self, episode: Episode) -> tuple[list[Any], dict[int, str]]:
+    def act(self, episode: CropEpisode) -> tuple[list[Any], dict[int, str]]:
         """An action for every seat, with None for seat 0, and the seats that just failed."""
-        actions: list[Any] = [None] * len(episode.statuses)
-        faults, limit = {}, episode.configuration["actTimeout"]
-        asked = {seat: process for seat, process in self._seats.items() if episode.statuses[seat] == ACTIVE}
-        for seat, process in asked.items():
-            seen = episode.observation(seat)
-            process.ask(seen, seen["step"], limit + episode.overage[seat])
-        self._table.gather()
-        for seat, process in asked.items():
-            actions[seat] = process.answer
-            episode.overage[seat] -= max(0.0, process.seconds - limit)
-            if not process.running:
-                faults[seat] = process.fault or ERROR
-                warnings.warn(f"The opponent {process.bot.name} forfeits. {process.message}", stacklevel=1)
+        actions, faults = match.ask_seats(episode, self._table, self._seats, int(episode.games["step"][0]))
+        for seat, fault in faults.items():
+            if fault != INVALID:  # which only costs the penalty
+                warnings.warn(f"The opponent in seat {seat} forfeits. {self._seats[seat].message}", stacklevel=1)
         for seat, function in self._functions.items():
             if episode.statuses[seat] == ACTIVE:
                 actions[seat] = function(episode.observation(seat))

@@ -21,6 +21,7 @@ _LAST = threading.local()  # the latest game, because laying one out takes longe
 class Fields(SimpleNamespace):
     """Stands in for a numpy record, which is much slower to read from Python."""
 
+    __getitem__ = SimpleNamespace.__getattribute__
     __setitem__ = SimpleNamespace.__setattr__
 
 

@@ -10,21 +10,32 @@ from gymnasium.vector.utils import batch_space
 
 from croprl_league.errors import InputError, choose
 from croprl_league.rl import spaces
-from croprl_league.rl.games import Games, Step, blank_step, checked_actions, observe
+from croprl_league.rl.games import MAX_GAMES, Games, Step, blank_step, checked_actions, observe
 from croprl_league.rl.rendering import checked_render_mode, render_seat
+from croprl_league.rl.schedule import whole_number
 from croprl_league.rl.single import CropRLEnv
 from croprl_league.sim.state import Array
 
 
 def vector_env(
-    num_envs: int, opponents: Any = (), autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP, **options: Any
+    num_envs: int,
+    opponents: Any = (),
+    autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    sandbox: bool = True,
+    threads: int = 1,
+    **options: Any,
 ) -> VectorEnv[Array, Array, Array]:
     """Lone farmers all step in one compiled call. Bots are Python, so games against them step one by one."""
     if not isinstance(autoreset_mode, AutoresetMode):
         autoreset_mode = AutoresetMode(choose("autoreset_mode", autoreset_mode, (mode.value for mode in AutoresetMode)))
     if opponents:
-        return _VersusVectorEnv([partial(CropRLEnv, opponents, **options)] * num_envs, autoreset_mode=autoreset_mode)
-    return CropRLVectorEnv(num_envs, autoreset_mode=autoreset_mode, **options)
+        if threads != 1:
+            raise InputError("Games against bots can't share threads. Use vectorization_mode='async'.")
+        make = partial(CropRLEnv, opponents, sandbox=sandbox, **options)
+        return _VersusVectorEnv(
+            [make] * whole_number("num_envs", num_envs, 1, MAX_GAMES), autoreset_mode=autoreset_mode
+        )
+    return CropRLVectorEnv(num_envs, autoreset_mode=autoreset_mode, threads=threads, **options)
 
 
 class _VersusVectorEnv(SyncVectorEnv):

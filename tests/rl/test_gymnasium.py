@@ -112,6 +112,15 @@ def test_a_bot_that_crashes_forfeits_and_the_game_goes_on(tmp_path):
         assert "out of the game" in env.render()
 
 
+def test_a_bot_whose_answer_is_unreadable_plays_on(tmp_path):
+    (tmp_path / "odd.py").write_text("def agent(obs):\n    return 1 if obs.step else object()\n")
+    with make(opponents=[tmp_path / "odd.py"], sandbox=SANDBOX, render_mode="ansi") as env:
+        env.reset()
+        env.step(0)
+        env.step(0)
+        assert "Player 1: CORN" in env.render()
+
+
 def test_bad_opponents(tmp_path):
     (tmp_path / "broken.py").write_text("def agent(:\n")
     for opponents, message in [

@@ -8,6 +8,7 @@ import pytest
 
 pytest.importorskip("openenv")
 
+import httpx
 import uvicorn
 from click.testing import CliRunner
 from openenv.core.generic_client import GenericEnvClient
@@ -74,6 +75,11 @@ def test_mistakes_are_explained_and_the_session_lives_on(url):
         with pytest.raises(RuntimeError, match="seed is 'seven'"):
             client.reset(seed="seven")
         assert 0 in client.reset().observation.legal_actions
+
+
+def test_a_step_over_plain_http_is_refused_with_a_reason(url):
+    response = httpx.post(f"{url}/step", json={"action": {"action_id": 0}}, trust_env=False, timeout=60)
+    assert (response.status_code, response.json()) == (400, {"detail": "Call reset() first."})
 
 
 @pytest.mark.parametrize("arguments", [["startr"], ["--climate", "dry"], ["--config", "{"], ["--config", "no.json"]])

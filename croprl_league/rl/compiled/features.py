@@ -38,13 +38,13 @@ def describe_month(game: Game, out: Array) -> None:
 def describe_market(game: Game, crop: int, out: Array) -> None:
     plant, curve, now, place = game.crops[crop], game.curves[crop], game.markets[crop], crop - 1
     per_two_harvests, floor = 0.5 / curve.t, game.rules.clearing_floor
-    out[AT.base + place] = bounded(curve.base * plant.base_yield_tons / (2000 * plant.growth_months) - 1.0)
+    out[AT.base + place] = bounded(curve["base"] * plant.base_yield_tons / (2000 * plant.growth_months) - 1.0)
     out[AT.capacity + place] = bounded(curve.i0 * per_two_harvests)
     out[AT.below_target + place] = bounded(curve.below_target)
     out[AT.below_shape + place] = STEEPNESS[curve.below_func]
     out[AT.above_target + place] = bounded(curve.above_target)
     out[AT.above_shape + place] = STEEPNESS[curve.above_func]
-    out[AT.spot + place] = 2.0 * (now.spot / (curve.base * game.inflation) - 1.0)
+    out[AT.spot + place] = 2.0 * (now.spot / market.base_price(game, crop) - 1.0)
     out[AT.backlog + place] = bounded(now.backlog * per_two_harvests)
     out[AT.last_sold + place] = bounded(now.cleared_tons * per_two_harvests)
     out[AT.one_seller + place] = bounded(2.0 * market.clearing_factor(curve, now.backlog + curve.t, floor) - 2.0)

@@ -59,4 +59,4 @@ FEATURE_NAMES = tuple(name + suffix for name, (suffixes, _) in GROUPS.items() fo
 FEATURE_COUNT = len(FEATURE_NAMES)
 
 _STARTS = list(accumulate((len(suffixes) for suffixes, _ in GROUPS.values()), initial=0))[:-1]
-AT: Any = namedtuple("AT", GROUPS)(*_STARTS)  # where each group starts
+AT: Any = namedtuple("AT", GROUPS)._make(_STARTS)  # type: ignore[attr-defined]  # where each group starts

@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
+from fastapi.responses import JSONResponse
 from openenv.core.env_server.http_server import create_fastapi_app
 from openenv.core.env_server.interfaces import Environment
 from openenv.core.env_server.types import EnvironmentMetadata
 
+from croprl_league.errors import InputError
 from croprl_league.rl.language import parse_reply, rules_prompt
 from croprl_league.rl.openenv.models import CropAction, CropObservation, CropState
 from croprl_league.rl.opponents import Opponent
@@ -42,9 +44,7 @@ class CropEnvironment(Environment[CropAction, CropObservation, CropState]):
 
     def step(self, action: CropAction, timeout_s: float | None = None, **_: Any) -> CropObservation:
         chosen = {"action_id": action.action_id, "forum_message": action.forum_message}
-        reward, _terminated, truncated = self._game.step(
-            parse_reply(action.reply) if action.action_id is None else chosen
-        )
+        reward, _ended, truncated = self._game.step(parse_reply(action.reply) if action.action_id is None else chosen)
         observation = self._observation(truncated=truncated, reward=reward)
         self._state.step_count, self._state.score = observation.obs["step"], self._game.episode.scores[0] or 0.0
         return observation
@@ -71,6 +71,8 @@ def create_app(
     """A FastAPI app. Bad bots or settings are refused now, not at the first connection."""
     Versus(opponents, configuration, sandbox).close()
     factory = partial(CropEnvironment, opponents, configuration, sandbox)
-    return create_fastapi_app(
+    app = create_fastapi_app(
         factory, CropAction, CropObservation, max_concurrent_envs=max_sessions, env_name="croprl", state_cls=CropState
     )
+    app.add_exception_handler(InputError, lambda _, error: JSONResponse({"detail": str(error)}, status_code=400))
+    return app
