@@ -74,7 +74,7 @@ def test_a_blindfold_leaves_nothing_that_varies(edit, read):
         watcher = seeing(seeing(bot("starter"), lambda obs, _: seen.add(read(obs))), blindfold)
         settings = {"maxMonths": 3, "hypeProbability": 1, "marketClimate": "random"}
         for seed in range(2):
-            play_once([watcher, bot("monoculture")], seed, settings)
+            play_once([watcher, bot("starter")], seed, settings)
         return seen
 
     assert len(sights(edit)) == 1 < len(sights(lambda *_: None))
