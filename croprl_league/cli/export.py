@@ -26,19 +26,21 @@ from croprl_league.errors import InputError
 def command(folder: Path, kind: str | None, table: str | None, out: Path | None) -> None:
     """Export a run's results, finished or not, as CSV or JSON."""
     from croprl_league.league import export
-    from croprl_league.league.findings import findings, ranked
+    from croprl_league.league.findings import check_has_games, findings
+    from croprl_league.league.standings import ranking
     from croprl_league.league.store import Store
 
     as_json = kind == "json" if kind else bool(out and out.suffix.lower() == ".json")
     if as_json and table:
         raise InputError("JSON holds every table. Leave out --table.")
     with Store(folder) as store:
+        check_has_games(store)
         if as_json:
             head = export.findings_json(store, findings(store), diagnose=True)
             with _opened(out) as file:
                 return print_json(head, file, games=export.games_json(store))
         rows = {"accounts": export.account_rows, "games": export.seat_rows}.get(table or "games")
-        chosen = rows(store) if rows else export.standings_rows(ranked(store))
+        chosen = rows(store) if rows else export.standings_rows(ranking(store))
         with _opened(out) as file:
             export.write_csv(chosen, file)
 

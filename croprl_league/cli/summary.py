@@ -38,21 +38,17 @@ def print_run(store: Store, diagnose: bool, as_json: bool) -> None:
 
 
 def print_comparison(store: Store, diagnose: bool, as_json: bool) -> "Comparison":
-    from croprl_league.league.diagnosis import diagnose as diagnose_bots
-
     found, report = _conclude(store)
     result = found.comparison
     assert result and found.plan
-    contenders = list(store.bot_names())[:2][:: -1 if result.verdict == "worse" else 1]
-    diagnoses = diagnose_bots(store, contenders, last_game=result.games) if diagnose else []
     if as_json:
         paths = {"folder": str(store.folder.absolute()), "report": str(report.absolute())}
         head = {"format_version": FORMAT_VERSION, **msgspec.structs.asdict(result), "seed": found.plan.conditions.seed}
-        print_json(head | paths | ({"diagnosis": diagnoses} if diagnose else {}))
+        print_json(head | paths | ({"diagnosis": found.diagnoses} if diagnose else {}))
         return result
     tables.print_contrasts(result)
     if diagnose:
-        tables.print_diagnoses(diagnoses)
+        tables.print_diagnoses(found.diagnoses)
     click.secho(f"\n{wording.verdict(result)}", bold=True)
     click.echo(wording.evidence(result))
     if result.verdict == "undecided":

@@ -12,7 +12,7 @@ from croprl_league.league.wording import amount, plus_minus, span
 if TYPE_CHECKING:
     from croprl_league.league.comparison import Comparison
     from croprl_league.league.diagnosis import Diagnosis
-    from croprl_league.league.standings import Ranking
+    from croprl_league.league.standings import ClimateScore, Ranking
 
 _MOST_HEAD_TO_HEAD = 12  # bots; the report takes more
 _MOST_CLOSE_CALLS = 8
@@ -42,8 +42,7 @@ def print_standings(ranking: "Ranking") -> None:
         click.echo(f"Nor can {wording.counted(rest, 'more pair')}. " * bool(rest) + "More --episodes may settle it.")
     if len(rows[0].climates) > 1:
         click.echo()
-        cells = [[f"{amount(c.mean_score)} {plus_minus(c.score_interval)}" for c in r.climates.values()] for r in rows]
-        print_table(["Mean score", *rows[0].climates], [(r.bot, *line) for r, line in zip(rows, cells, strict=True)])
+        print_table(["Mean score", *rows[0].climates], [(row.bot, *map(_mean, row.climates.values())) for row in rows])
     if 1 < len(rows) <= _MOST_HEAD_TO_HEAD:
         click.echo()
         shares = [
@@ -81,6 +80,10 @@ def print_diagnoses(diagnoses: Sequence["Diagnosis"]) -> None:
         for game in diagnosis.worst_games:
             outcome = "forfeit" if game.score is None else amount(game.score)
             click.echo(f"  Worst: {outcome:>8}  {game.replay or f'seed {game.seed}, {game.climate} climate'}")
+
+
+def _mean(score: "ClimateScore") -> str:
+    return "-" if score.mean_score is None else f"{amount(score.mean_score)} {plus_minus(score.score_interval)}"
 
 
 def _print_statement(diagnoses: Sequence["Diagnosis"]) -> None:

@@ -10,7 +10,7 @@ from croprl_league.errors import InputError
 from croprl_league.games.interface import Game
 from croprl_league.league.executors import Executor
 from croprl_league.league.outcomes import FORFEIT
-from croprl_league.league.runs import Question, play_missing, stored_plan
+from croprl_league.league.runs import play_missing, stored_plan
 from croprl_league.league.sequential import Verdict, confidence_sequence, decide
 from croprl_league.league.store import MAIN_SERIES, Store, StoredGame
 from croprl_league.runner.bots import Bot, load_bot
@@ -90,7 +90,7 @@ class Trial:
         """None before the first pair."""
         if not (pairs := self._pairs):
             return None
-        gain, radius, margin = weigh(*self._figures[:, : len(pairs)], self._question)
+        gain, radius, margin = self._weigh()
         new, old, *field = self._names.values()
         by_opponent = {name: [pair for pair in pairs if name in pair.opponents] for name in field}
         by_climate = {name: [pair for pair in pairs if pair.climate == name] for name in self._climates}
@@ -121,7 +121,14 @@ class Trial:
             count += 1
             climates_even = count % len(self._climates) == 0
             if (count >= self._fewest and climates_even) or count == self._most:
-                self.verdict = decide(*weigh(*self._figures[:, :count], self._question))
+                self.verdict = decide(*self._weigh())
+
+    def _weigh(self) -> tuple[float, float, float]:
+        """The new bot's gain, the radius of its interval, and the margin, all in the unit that decides."""
+        question, (new, old) = self._question, self._figures[:, : len(self._pairs)]
+        difference, radius = (float(values[-1]) for values in confidence_sequence(new, old))
+        margin = question.margin * (float(np.abs(old).mean()) if question.relative else 1)
+        return -difference if question.by == "placing" else difference, radius, margin
 
 
 def default_field(game: Game, contenders: Sequence[Bot]) -> list[str]:
@@ -131,13 +138,6 @@ def default_field(game: Game, contenders: Sequence[Bot]) -> list[str]:
     if not steady:
         raise InputError(f"{game.name} has no bundled bots to play against. Name some with --against.")
     return [name for name in steady if load_bot(name, game).digest not in taken] or steady
-
-
-def weigh(new: np.ndarray, old: np.ndarray, question: Question) -> tuple[float, float, float]:
-    """The new bot's gain, the radius of its interval, and the margin, all in the unit that decides."""
-    difference, radius = (float(values[-1]) for values in confidence_sequence(new, old))
-    margin = question.margin * (float(np.abs(old).mean()) if question.relative else 1)
-    return -difference if question.by == "placing" else difference, radius, margin
 
 
 def _pair(games: list[StoredGame], new_id: int) -> Pair:

@@ -48,14 +48,15 @@ def diagnose(
             section: {line: amount - means[winner][section][line] for line, amount in lines.items()}
             for section, lines in accounts.items()
         }
-        examples = _examples(store, games, bot, "score", WORST_GAMES), *_examples(store, games, bot, "score DESC", 1)
-        diagnoses.append(Diagnosis(names[bot], accounts, names[winner], gaps, _leaks(gaps), *examples))
+        worst, best = _examples(store, games, bot, "score", WORST_GAMES), _examples(store, games, bot, "score DESC", 1)
+        diagnoses.append(Diagnosis(names[bot], accounts, names[winner], gaps, _leaks(accounts, gaps), worst, best[0]))
     return diagnoses
 
 
-def _leaks(gaps: Accounts) -> dict[str, float]:
-    """Losses are kept as positive amounts, and penalties as negative ones."""
-    costs = gaps.get("losses", {}) | {f"{line} penalties": -gap for line, gap in gaps.get("penalties", {}).items()}
+def _leaks(accounts: Accounts, gaps: Accounts) -> dict[str, float]:
+    # The winner's loss may be negative, as when it sells above the spot price. That is no loss of this bot's.
+    costs = {line: min(gap, accounts["losses"][line]) for line, gap in gaps.get("losses", {}).items()}
+    costs |= {f"{line} penalties": -gap for line, gap in gaps.get("penalties", {}).items()}
     return {line: costs[line] for line in nlargest(_LEAKS_NAMED, costs, key=costs.__getitem__) if costs[line] >= 1}
 
 

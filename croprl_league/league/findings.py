@@ -16,24 +16,30 @@ class Findings:
     games: int
     finished: bool
     ranking: Ranking
-    diagnoses: list[Diagnosis]  # in the order of the standings
+    diagnoses: list[Diagnosis]  # best first; in a comparison, only of its two bots
     comparison: Comparison | None
 
 
-def ranked(store: Store) -> Ranking:
+def check_has_games(store: Store) -> None:
     if not store.count_games():
         raise InputError(f"{store.folder} holds no finished game of eval, compare or play.")
-    return ranking(store)
 
 
 def findings(store: Store) -> Findings:
-    plan, games, ranks = store.fact("plan", Plan), store.count_games(), ranked(store)
+    check_has_games(store)
+    plan, games, ranks = store.fact("plan", Plan), store.count_games(), ranking(store)
     trial = Trial(store) if plan and plan.question else None
+    if comparison := trial.comparison() if trial else None:
+        new, old, *_ = store.bot_names()
+        best_first = [new, old] if comparison.overall.score.difference > 0 else [old, new]
+        diagnoses = diagnose(store, best_first, last_game=comparison.games)
+    else:
+        diagnoses = diagnose(store, [row.bot_id for row in ranks.standings])
     return Findings(
         plan=plan,
         games=games,
         finished=trial.over if trial else not plan or games == len(plan.schedule()),
         ranking=ranks,
-        diagnoses=diagnose(store, [row.bot_id for row in ranks.standings]),
-        comparison=trial.comparison() if trial else None,
+        diagnoses=diagnoses,
+        comparison=comparison,
     )

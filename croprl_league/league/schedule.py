@@ -82,7 +82,7 @@ class PairedGames:
         if self._field > players - 1 > 0:
             fields = balanced_lineups(range(self._field), players - 1, seed)
         else:
-            fields = cycle(lineups(self._field, players - 1))
+            fields = (field for field in cycle(lineups(self._field, players - 1)) for _ in climates)
         for pair, field in enumerate(islice(fields, self._pairs)):
             turn, climate = divmod(pair, len(climates))
             for contender in 0, 1:

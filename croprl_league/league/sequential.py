@@ -21,10 +21,10 @@ _MIXTURE_PRECISION = 2.0  # in pairs; the interval is tightest at about eight ti
 def confidence_sequence(new: Floats, old: Floats) -> tuple[Floats, Floats]:
     """After each pair: the mean of new - old so far, and half the width of its interval, which starts out infinite."""
     differences, n = new - old, np.arange(1, len(new) + 1)
-    # A small change to a bot leaves most games as they were, and a run of zeros says little about the rare game that
-    # differs. So one imagined difference, as large as the games' own spread, is added, and fades as real ones come.
-    spread = np.maximum((_running_variance(new) + _running_variance(old)) / 2, 1)
-    variance = _running_variance(differences) + spread / (1 + np.cumsum(differences != 0)) / n
+    # A run of zeros or of small gains says little about a rare large loss. So one imagined pair is added, whose two
+    # games have nothing in common.
+    imagined = np.maximum(_running_variance(new) + _running_variance(old), 1)
+    variance = _running_variance(differences) + imagined / n
     total = n + _MIXTURE_PRECISION
     share = (1 - (ALPHA**2 * _MIXTURE_PRECISION / total) ** (1 / n)) * total / n
     with np.errstate(divide="ignore"):

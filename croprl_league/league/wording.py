@@ -16,6 +16,7 @@ _SECTIONS = {
     "penalties": "Penalties for",
     "counts": "Counts",
 }
+_WHOLE_FROM = 100
 _CASH_TOTAL = "cash_change"
 _ILLEGAL_WORTH_A_NOTE = 1  # in each game, on average
 _SEEDS_TO_SUSPECT_IDLING = 2
@@ -31,7 +32,7 @@ def amount(value: float | None, sign: str = "") -> str:
     """Whole for money, with decimals for games that score in ones. `sign` is "+" to show a plus."""
     if value is None:
         return "-"
-    return f"{value:{sign if value else ''}z,.{0 if abs(value) >= 100 or value == round(value) else 2}f}"
+    return f"{value:{sign if value else ''}z,.{0 if abs(value) >= _WHOLE_FROM or value == round(value) else 2}f}"
 
 
 def plus_minus(interval: "Interval | None", whole: bool = False) -> str:
@@ -46,7 +47,10 @@ def duration(seconds: float) -> str:
 
 
 def span(interval: "Interval | None") -> str:
-    return " to ".join(amount(end, "+") for end in interval) if interval else "too few seeds"
+    if not interval:
+        return "too few seeds"
+    whole = interval[1] - interval[0] >= _WHOLE_FROM
+    return " to ".join(amount(round(end) if whole else end, "+") for end in interval)
 
 
 def counted(count: int, noun: str) -> str:
@@ -78,7 +82,7 @@ def suspicions(ranking: "Ranking") -> list[str]:
     for row in ranking.standings:
         scores = set(row.score_percentiles)
         if len(scores) == 1 and row.seeds >= _SEEDS_TO_SUSPECT_IDLING and not row.failures:
-            lines.append(f"{row.bot} scored exactly {amount(*scores)} in every game. Is it doing anything?")
+            lines.append(f"{row.bot} scored exactly {amount(scores.pop())} in every game. Is it doing anything?")
         if row.illegal_actions >= _ILLEGAL_WORTH_A_NOTE * row.games:
             lines.append(f"{row.bot} had {row.illegal_actions / row.games:,.1f} actions a game refused as illegal.")
     return lines
@@ -93,7 +97,7 @@ def statement(diagnoses: Sequence["Diagnosis"]) -> dict[str, list[Line]]:
         lines = [
             Line(label(name).capitalize(), amounts)
             for name, *amounts in zip(names, *columns, strict=True)
-            if name != _CASH_TOTAL and any(amounts)
+            if name != _CASH_TOTAL and (any(amounts) or section in ("losses", "counts"))
         ]
         if section == "cash":
             lines.append(Line("Change in cash", list(map(sum, columns)), is_total=True))
@@ -120,10 +124,13 @@ def verdict(result: "Comparison") -> str:
 def evidence(result: "Comparison") -> str:
     deciding: Difference = getattr(result.overall, result.by)
     alike = f" They scored exactly alike on {counted(result.equal_seeds, 'seed')}." if result.equal_seeds else ""
+    score, placing = result.overall.score.interval, result.overall.placing.interval
+    at_odds = score and placing and (min(score[0], placing[0]) > 0 or max(score[1], placing[1]) < 0)
+    warning = " Score and placing point opposite ways." if at_odds else ""
     return (
         f"Mean {result.by} {amount(deciding.new)} against {amount(deciding.old)}: {amount(deciding.difference, '+')} "
         f"(95%: {span(deciding.interval)}), from {counted(result.games, 'game')} "
-        f"on {counted(result.overall.seeds, 'seed')}.{alike}"
+        f"on {counted(result.overall.seeds, 'seed')}.{alike}{warning}"
     )
 
 

@@ -11,7 +11,7 @@ from croprl_league.games.interface import ACTIVE, FAILED, Episode, Json
 from croprl_league.seeds import MAX_SEED
 from croprl_league.text import printable
 
-_ABSENT = "nothing"
+_ABSENT = msgspec.UNSET
 
 
 class _Failure(msgspec.Struct):
@@ -27,13 +27,18 @@ class _Info(msgspec.Struct):
     failures: list[_Failure] = []
 
 
-class _Clock(msgspec.Struct):
+class _Secret(msgspec.Struct):
+    settings: Json | None = None  # where an episode of Kaggle's own runner keeps them, if its game resolves them
+
+
+class _Observation(msgspec.Struct):
     overage: float = msgspec.field(name="remainingOverageTime")
+    secret: _Secret = msgspec.field(default_factory=_Secret)
 
 
 class _Move(msgspec.Struct):
     status: str
-    observation: _Clock
+    observation: _Observation
     action: Any = None
 
 
@@ -53,7 +58,8 @@ def first_mismatch(replay: Json) -> str | None:
         raise InputError(f"The replay was played under rules {info.rules_version!r:.80}, and these are {game.version}.")
     if players not in game.seat_counts:
         raise InputError(f"The replay has {players} seats, which {game.name} does not allow.")
-    given = replay["configuration"] if info.settings is None else info.settings
+    places = info.settings, record.steps[0][0].observation.secret.settings, replay["configuration"]
+    given = next(place for place in places if place is not None)
     settings = game.check_settings({key: value for key, value in given.items() if key != "seed"})
     mismatch = next(_mismatches(replay, record, game.start(settings, info.seed, players)), None)
     return mismatch and printable(mismatch)
@@ -94,4 +100,5 @@ def _differences(recorded: Any, played: Any, where: str) -> Iterator[str]:
         for key in played | recorded:
             yield from _differences(recorded.get(key, _ABSENT), played.get(key, _ABSENT), f"{where}{key!s:.80}.")
     else:
-        yield f"{where.rstrip('.')} is recorded as {recorded!r:.80}, but playing it again gives {played!r:.80}."
+        was, now = ("nothing" if value is _ABSENT else f"{value!r:.80}" for value in (recorded, played))
+        yield f"{where.rstrip('.')} is recorded as {was}, but playing it again gives {now}."

@@ -10,7 +10,7 @@ from croprl_league.runner.verify import first_mismatch
 from tests.commands import SHORT, run, run_json
 
 BOTS = {
-    "noisy.py": "def agent(o): return [{'action_id': 11, 'forum_message': '<b>é'}, 'x', None, (1,), 7, {3}][o.step % 6]",
+    "noisy.py": "def agent(o): return [{'action_id': 11, 'forum_message': '<é'}, 'x', None, (1,), {3}][o.step % 5]",
     "dies.py": "def agent(o): return 1 / (5 - o.step) and {}",
     "dies_last.py": "def agent(o): return 1 / (10 - o.step) and {}",
     "breaks_game.py": "def agent(o): return {'farmer': [['NORTH']]} if o.step == 3 else {}",

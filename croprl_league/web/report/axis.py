@@ -10,7 +10,7 @@ class Axis:
     def __init__(self, values: Iterable[float]) -> None:
         known = list(values) or [0.0]
         low, high = min(known), max(known)
-        room = (high - low) * 0.04 or 1
+        room = 0.04 * (high - low or abs(high) or 1)
         self._low, self._high = low - room, high + room
         least = (self._high - self._low) / (_MOST_STEPS + 1)
         power = 10.0 ** math.floor(math.log10(least))

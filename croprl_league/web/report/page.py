@@ -8,7 +8,6 @@ from croprl_league.league.findings import Findings
 from croprl_league.league.standings import Standing
 from croprl_league.league.store import Store
 from croprl_league.league.wording import contrasts
-from croprl_league.runner.replays import read_replay
 from croprl_league.web.report.axis import Axis
 from croprl_league.web.report.rendering import render
 from croprl_league.web.report.watching import write_watch_pages
@@ -23,15 +22,13 @@ def write_report(store: Store, found: Findings) -> Path:
     # Every bot's worst game comes before any bot's second worst, in case there are too many to give each a page.
     examples = zip_longest(*([*one.worst_games, one.best_game] for one in found.diagnoses))
     replays = [store.path(game.replay) for game in games] + [one.replay for rank in examples for one in rank if one]
-    game = found.plan.conditions.game if found.plan else read_replay(store.folder / str(games[0].replay))["name"]
     page = render(
         "report.html",
         found=found,
         rows=rows,
-        game_name=game,
         folder=store.folder.resolve().name,
         games=[(game, store.path(game.replay)) for game in games],
-        links=write_watch_pages(store, game, replays),
+        links=write_watch_pages(store, replays),
         rating_axis=Axis(end for row in rows for end in row.rating_interval or [row.rating]),
         score_axis=Axis(score for row in rows for score in row.score_percentiles),
         difference_axis=_difference_axis(found.comparison),

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from croprl_league import viewer
 from croprl_league.league.store import Store
+from croprl_league.runner.replays import read_replay
 from croprl_league.web.report.rendering import render
 
 MAX_PAGES = 500
 MAX_BYTES = 64 * 2**20  # of replays in them
 
 
-def write_watch_pages(store: Store, game: str, replays: Iterable[str | None]) -> dict[str, str]:
+def write_watch_pages(store: Store, replays: Iterable[str | None]) -> dict[str, str]:
     """A link from the run's folder for each replay that got a page. The first get one, as far as the limits allow."""
     folder, links, size = store.folder / "pages", dict[str, str](), 0
     for replay in dict.fromkeys(replays):
@@ -30,6 +31,7 @@ def write_watch_pages(store: Store, game: str, replays: Iterable[str | None]) ->
         (folder / f"watch-{name}.html").write_text(page, encoding="utf-8")
         links[replay], size = f"pages/watch-{name}.html", size + len(content)
     if links:
+        game = read_replay(Path(next(iter(links))))["name"]
         (folder / "player.html").write_text(_empty_player(game), encoding="utf-8")
     return links
 
