@@ -76,7 +76,9 @@ def main(cpu_time: bool) -> None:
         click.echo(f"{label:<52}{count / best_seconds(run, clock):>14,.0f} {unit}/s")
 
     batches = [(1024, "standard", 1), (1024, "random", 1), (16, "standard", 1), (8192, "standard", 1)]
-    for games, climate, threads in batches + [(8192, "standard", os.cpu_count() or 1)] * (not cpu_time):
+    if not cpu_time:
+        batches += [(games, "standard", os.cpu_count() or 1) for games in (1024, 8192)]
+    for games, climate, threads in batches:
         player = array_player(BatchEnv(games, 4, {"marketClimate": climate}, threads=threads), 300)
         rate(f"BatchEnv, {games:,} × 4 seats, {climate}, threads={threads}", games * 4 * 300, "agent-steps", player)
     rate("Gymnasium vector, 1,024 alone", 1024 * 300, "steps", array_player(gymnasium.make_vec("CropRL-v0", 1024), 300))

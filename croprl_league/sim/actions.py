@@ -29,25 +29,27 @@ def refusal(game: Game, farm: Farm, action: int) -> int:
     """Why the action can't be taken, or LEGAL."""
     if not 0 <= action < names.ACTION_COUNT:
         return names.UNREADABLE
+    # Read first, so that the compiler may choose among the answers without branching.
+    fallow, grown, storing = farm.crop == names.FALLOW, farm.age >= 1, farm.stored_crop != names.FALLOW
+    debt_free, may_post = farm.debt == 0, farm.posts < names.POSTS_PER_MONTH
+    if_affordable = names.LEGAL if farm.cash >= cost(game, farm, action) else names.NO_CASH
     if action == names.WAIT:
         return names.LEGAL
     if names.HARVEST_STORE <= action <= names.HARVEST_SELL:
-        if farm.crop == names.FALLOW:
-            return names.NO_CROP
-        return names.LEGAL if farm.age >= 1 else names.CROP_TOO_YOUNG
+        return names.NO_CROP if fallow else names.LEGAL if grown else names.CROP_TOO_YOUNG
     if action == names.SELL_INVENTORY:
-        return names.LEGAL if farm.stored_crop != names.FALLOW else names.EMPTY_STORE
+        return names.LEGAL if storing else names.EMPTY_STORE
     if action == names.TAKE_LOAN:
-        return names.LEGAL if farm.debt == 0 else names.IN_DEBT
+        return names.LEGAL if debt_free else names.IN_DEBT
     if action == names.POST_MESSAGE:
-        return names.LEGAL if farm.posts < names.POSTS_PER_MONTH else names.POST_LIMIT
-    if action == names.IRRIGATE and farm.crop == names.FALLOW:
-        return names.NO_CROP
-    if action == names.REPAY_LOAN and farm.debt == 0:
-        return names.NO_DEBT
-    if crop_planted_by(action) != names.FALLOW and farm.crop != names.FALLOW:
-        return names.FIELD_IN_USE
-    return names.LEGAL if farm.cash >= cost(game, farm, action) else names.NO_CASH
+        return names.LEGAL if may_post else names.POST_LIMIT
+    if action == names.IRRIGATE:
+        return names.NO_CROP if fallow else if_affordable
+    if action == names.REPAY_LOAN:
+        return names.NO_DEBT if debt_free else if_affordable
+    if action == names.FERTILIZE:
+        return if_affordable
+    return if_affordable if fallow else names.FIELD_IN_USE
 
 
 @rule

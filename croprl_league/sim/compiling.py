@@ -21,7 +21,7 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 
 def rule(function: Function) -> Function:
     """A plain Python function that is compiled into each kernel that calls it. It may not allocate arrays."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
 def kernel(function: Function) -> Function:

@@ -34,17 +34,15 @@ def season_factor(game: Game, crop: Crop) -> float:
 
 @rule
 def maturity(age: int, growth_months: int) -> float:
-    if age <= growth_months:
-        return (age / growth_months) * (age / growth_months)
-    return max(0.0, 1.0 - 0.5 * (age - growth_months))
+    grown = min(age, growth_months) / growth_months
+    return grown * grown * max(0.0, 1.0 - 0.5 * max(age - growth_months, 0))
 
 
 @rule
 def yield_potential(game: Game, farm: Farm) -> float:
-    if farm.age == 0:
-        return 0.0
-    growth_months = game.crops[farm.crop].growth_months
-    return maturity(farm.age, growth_months) * farm.health / min(farm.age, growth_months)
+    """0 at age 0, where maturity is. It runs for every farm at every step, and is faster without a branch."""
+    growth_months = max(game.crops[farm.crop].growth_months, 1)
+    return maturity(farm.age, growth_months) * farm.health / max(min(farm.age, growth_months), 1)
 
 
 @rule

@@ -53,43 +53,50 @@ def describe_market(game: Game, crop: int, out: Array) -> None:
 
 @rule
 def describe_seat(game: Game, seat: int, out: Array) -> None:
-    """Complete `out` (features,), which holds the month's description."""
+    """Complete `out` (features,), which holds the month's description.
+
+    Farms differ at random, and a mispredicted branch costs more than the arithmetic that it would skip. So what
+    doesn't apply is multiplied by False, and written as a 0 in the first crop's place.
+    """
     if game.ending == names.RUNNING:
         out[AT.slots_left] = (game.rules.action_slots - game.slot) / game.rules.action_slots
     neighbours = 0
     for other in range(game.players):
         farm = game.farms[other]
-        if other != seat and farm.standing == names.PLAYING:
-            neighbours += 1
-            if farm.crop != names.FALLOW:
-                wait = min(max(game.crops[farm.crop].growth_months - farm.age, 0), 3)
-                out[AT.growers + 4 * (farm.crop - 1) + wait] += 0.5
+        is_neighbour = (other != seat) & (farm.standing == names.PLAYING)
+        wait = min(max(game.crops[farm.crop].growth_months - farm.age, 0), 3)
+        out[AT.growers + 4 * place_of(farm.crop) + wait] += 0.5 * (is_neighbour & (farm.crop != names.FALLOW))
+        neighbours += is_neighbour
     out[AT.neighbours] = neighbours / 4
     describe_field(game, game.farms[seat], out)
     describe_holdings(game, game.farms[seat], out)
 
 
 @rule
+def place_of(crop: int) -> int:
+    return max(crop - 1, 0)
+
+
+@rule
 def describe_field(game: Game, farm: Farm, out: Array) -> None:
     crop = game.crops[farm.crop]
+    growth_months = max(crop.growth_months, 1)
+    out[AT.crop + place_of(farm.crop)] = farm.crop != names.FALLOW
+    out[AT.age] = bounded(farm.age / growth_months)
+    out[AT.ripe] = farm.age >= growth_months
+    out[AT.health] = farm.health / growth_months
+    out[AT.yield_potential] = field.yield_potential(game, farm)
     out[AT.water] = bounded(farm.water / crop.optimal_water_level)
     out[AT.nitrogen] = 2.0 * farm.nitrogen - 1.0
-    if farm.crop != names.FALLOW:
-        out[AT.crop + farm.crop - 1] = 1.0
-        out[AT.age] = bounded(farm.age / crop.growth_months)
-        out[AT.ripe] = farm.age >= crop.growth_months
-        out[AT.health] = farm.health / crop.growth_months
-        out[AT.yield_potential] = field.yield_potential(game, farm)
 
 
 @rule
 def describe_holdings(game: Game, farm: Farm, out: Array) -> None:
-    if farm.stored_crop != names.FALLOW:
-        out[AT.stored + farm.stored_crop - 1] = bounded(farm.stored_tons / game.curves[farm.stored_crop].t)
-        out[AT.stored_age] = farm.stored_age / (game.rules.max_storage_age + 1)
+    stored = place_of(farm.stored_crop)
+    out[AT.stored + stored] = bounded(farm.stored_tons / game.curves[stored + 1].t)
+    out[AT.stored_age] = farm.stored_age / (game.rules.max_storage_age + 1)
     for crop in range(1, names.CROP_ROWS):
-        if farm.queued[crop] > 0:
-            out[AT.queued + crop - 1] = bounded(farm.queued[crop] / game.curves[crop].t)
+        out[AT.queued + crop - 1] = bounded(farm.queued[crop] / game.curves[crop].t)
     out[AT.cash] = farm.cash / (abs(farm.cash) + 10000)
     out[AT.debt] = bounded(farm.debt * 0.0001)
     out[AT.offered_rate] = bounded(5 * money.interest_rate(game, farm))
