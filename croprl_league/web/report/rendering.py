@@ -5,10 +5,11 @@ from typing import Any
 
 import jinja2
 
+from croprl_league import viewer
 from croprl_league.league import wording
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+    loader=jinja2.FileSystemLoader([Path(__file__).with_name("templates"), Path(viewer.__file__).with_name("styles")]),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
