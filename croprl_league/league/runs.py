@@ -70,22 +70,17 @@ def check_unused(folder: Path | None) -> None:
 
 def new_store(folder: Path | None) -> Store:
     """In this folder, or else in a new one under runs/."""
-    check_unused(folder)
-    try:
-        folder = folder or _dated_folder()
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / FILE_NAME).touch(exist_ok=False)
-    except OSError as error:
-        raise InputError(f"Can't write to {folder or RUNS_FOLDER}: {error.strerror}. Choose another --out.") from None
-    return Store(folder, create=True)
+    with _undone_on_failure(folder := _claim(folder)):
+        return Store(folder, create=True)
 
 
 def start_run(folder: Path | None, plan: Plan, bots: Sequence[Bot]) -> Store:
-    store = new_store(folder)
-    with store.transaction():
-        store.set_fact("plan", plan)
-        for bot in bots:
-            store.add_bot(bot.name, bot.digest)
+    with _undone_on_failure(folder := _claim(folder)):
+        store = Store(folder, create=True)
+        with store.transaction():
+            store.set_fact("plan", plan)
+            for bot in bots:
+                store.add_bot(bot.name, bot.digest)
     return store
 
 
@@ -125,6 +120,28 @@ def play_missing(store: Store, bots: Sequence[Bot], executor: Executor) -> Itera
     for fixture, result in play_all(executor, missing):
         store.add_game(fixture.number, [ids[index] for index in fixture.seats], result)
         yield fixture.number
+
+
+def _claim(folder: Path | None) -> Path:
+    check_unused(folder)
+    try:
+        folder = folder or _dated_folder()
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / FILE_NAME).touch(exist_ok=False)
+    except OSError as error:
+        raise InputError(f"Can't write to {folder or RUNS_FOLDER}: {error.strerror}. Choose another --out.") from None
+    return folder
+
+
+@contextlib.contextmanager
+def _undone_on_failure(folder: Path) -> Iterator[None]:
+    """A database with no plan could be neither resumed nor started again."""
+    try:
+        yield
+    except BaseException:
+        for suffix in "", "-wal", "-shm":
+            (folder / f"{FILE_NAME}{suffix}").unlink(missing_ok=True)
+        raise
 
 
 def _dated_folder() -> Path:
