@@ -34,5 +34,7 @@ _make_struct = struct_maker(Struct)
 
 def structs(value: Any) -> Any:
     """A deep copy of plain data, with every dict a Struct."""
-    packed = msgpack.packb(value, default=lambda array: array.tolist())
+    import msgspec  # several times faster at encoding, and not needed by bots' processes
+
+    packed = msgspec.msgpack.encode(value, enc_hook=lambda array: array.tolist())
     return msgpack.unpackb(packed, object_hook=_make_struct, strict_map_key=False)

@@ -1,9 +1,11 @@
 """What a worker process does. It has one launcher for as long as it lives."""
 
 import contextlib
+import gc
 import os
 import shutil
 import signal
+import sys
 import threading
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -21,6 +23,11 @@ _launcher: Launcher
 def start(sandbox: bool, workspace: Path, lifeline: Connection) -> None:
     global _launcher
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to handle
+    gc.set_threshold(100_000)  # a game's steps hold no cycles, so searching them is wasted time
+    if sys.platform == "linux":
+        # Inherited by the bots: one that is woken doesn't interrupt the others, so a step needs fewer switches.
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     try:
         _launcher = Launcher(sandbox, workspace)
     except FileNotFoundError:  # the run ended, and its workspace went, while this worker was starting
