@@ -34,12 +34,12 @@ def submit(place: str, source: str, token: str | None, team: str | None, wait: b
     from croprl_league.league.hosted.client import is_url
 
     if is_url(place):
-        changed, look = _submit_to_site(place, source, token, team)
+        bot, look = _submit_to_site(place, source, token, team)
     else:
-        changed, look = _submit_to_folder(Path(place), source, team, wait)
-    bot, give_up = look(), time.monotonic() + _PATIENCE_SECONDS
+        bot, look = _submit_to_folder(Path(place), source, team, wait)
     label = printable(f"{bot['name']} v{bot['version']} (bot {bot['id']}, {bot['digest'][:12]})")
-    click.echo(f"Submitted {label}." if changed else f"That is {label}, which is submitted already.", err=True)
+    click.echo(f"Submitted {label}." if bot["changed"] else f"That is {label}, submitted already.", err=True)
+    bot, give_up = look(), time.monotonic() + _PATIENCE_SECONDS
     while wait and bot["state"] == "validating" and time.monotonic() < give_up:
         time.sleep(1)
         bot = look()
@@ -55,7 +55,7 @@ def submit(place: str, source: str, token: str | None, team: str | None, wait: b
     sys.exit(1 if bot["state"] == "failed" else 0)
 
 
-def _submit_to_site(url: str, source: str, token: str | None, team: str | None) -> tuple[bool, Callable[[], Json]]:
+def _submit_to_site(url: str, source: str, token: str | None, team: str | None) -> tuple[Json, Callable[[], Json]]:
     from croprl_league.league.hosted.client import Site, pack_bot
 
     if team or not token:
@@ -63,10 +63,10 @@ def _submit_to_site(url: str, source: str, token: str | None, team: str | None) 
     site = Site(url, token)
     receipt = site.submit(*pack_bot(source, site.get("league")["settings"]["upload_mb"]))
     click.echo(printable(f"{site.url}/bots/{receipt['id']}"), err=True)
-    return receipt["changed"], lambda: site.get(f"bots/{receipt['id']}")
+    return receipt, lambda: site.get(f"bots/{receipt['id']}")
 
 
-def _submit_to_folder(folder: Path, source: str, team: str | None, wait: bool) -> tuple[bool, Callable[[], Json]]:
+def _submit_to_folder(folder: Path, source: str, team: str | None, wait: bool) -> tuple[Json, Callable[[], Json]]:
     from croprl_league.league.hosted import profiles, seasons, submissions, teams
     from croprl_league.league.hosted.client import pack_bot
     from croprl_league.league.hosted.ladder import LadderBusy, sole_runner
@@ -81,13 +81,13 @@ def _submit_to_folder(folder: Path, source: str, team: str | None, wait: bool) -
 
     def look() -> Json:
         with open_league(folder) as league:
-            if wait and receipt.bot in submissions.awaiting_validation(league).values():
+            if wait and receipt["id"] in submissions.awaiting_validation(league).values():
                 with contextlib.suppress(LadderBusy), sole_runner(folder):  # else the server validates it
                     for _ in ladder_from(folder, {"workers": 1}).catch_up(ladder_games=0):
                         pass
-            return profiles.bot_profile(league, receipt.bot, seasons.get_season(league), teams.Holder(team_id, team))
+            return profiles.bot_profile(league, receipt["id"], seasons.get_season(league), teams.Holder(team_id, team))
 
-    return receipt.changed, look
+    return receipt, look
 
 
 @click.command("standings")

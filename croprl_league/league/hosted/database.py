@@ -5,6 +5,8 @@ import sqlite3
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from croprl_league.errors import InputError
 from croprl_league.games.interface import Json
 from croprl_league.league.hosted.schema import MIGRATIONS
@@ -60,6 +62,14 @@ class League(Store):
         cursor = self.db.execute(query, values)
         names = [column[0] for column in cursor.description]
         return [dict(zip(names, row, strict=True)) for row in cursor]
+
+    def bulk(self, columns: str, source: str, *values: Any) -> list[list[Any]]:
+        """Many rows, in no order, fetched in one step.
+
+        sqlite3 gives up the interpreter's lock for each row, and waits its turn again whenever another thread is busy.
+        """
+        packed = self.value(f"SELECT json_group_array(json_array({columns})) FROM {source}", *values)
+        return msgspec.json.decode(packed, type=list[list[Any]])
 
     def value(self, query: str, *values: Any) -> Any:
         """The first column of the first row, or None."""

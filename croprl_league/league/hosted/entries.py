@@ -28,7 +28,7 @@ def get_entry(league: League, bot: int) -> Json:
 
 def playing(league: League) -> dict[int, int]:
     """Each bot that plays, with its side. Two of one side never meet, and each house player is a side of its own."""
-    return dict(league.db.execute(f"SELECT id, coalesce(team_id, -id) FROM {LISTED} WHERE state = '{ACTIVE}'"))
+    return dict(league.bulk("id, coalesce(team_id, -id)", f"{LISTED} WHERE state = '{ACTIVE}'"))
 
 
 def add_entry(league: League, team: int | None, bot: Bot, filename: str, content: bytes, state: str) -> int:

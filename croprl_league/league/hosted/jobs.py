@@ -1,5 +1,6 @@
 """What a league should play next: validations first, then a final round or the ladder."""
 
+import math
 import random
 import time
 from collections import Counter
@@ -20,7 +21,6 @@ from croprl_league.runner.results import Match, Result
 from croprl_league.seeds import draw_seed
 
 VALIDATION, FINAL, LADDER = "validation", "final", "ladder"
-_SOLO_HEAT = 4  # with one seat there is no table, so this many bots each play one seed alone
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Planner:
     def __init__(self, league: League, ladder_games: int | None, paced: bool) -> None:
         """`ladder_games` asks for that many at full speed. Else bots play until settled, and on slowly if `paced`."""
         self._league, self._games_left, self._paced = league, ladder_games, paced
-        self._chance, self._last_draw = random.SystemRandom(), 0.0
+        self._chance, self._last_draw = random.Random(), -math.inf
         self._bots: LRUCache[int, Bot] = LRUCache(2 * BOT_BYTES, lambda bot: sum(map(len, bot.files.values())))
         self.obstacle = ""  # why nothing can be drawn
 
@@ -89,6 +89,7 @@ class Planner:
             self.obstacle = f"{season.name} began under rules {season.rules_version}, and these are {version}."
             self.obstacle += " Close the season, or go back to the old version."
             return None
+        tally.refit_if_due(league, season)
         field = tally.contenders(league, season, Counter(bot for job in taken for bot in job.bots))
         self.obstacle = _shortage(season, (contender.side for contender in field))
         if self.obstacle:
@@ -97,8 +98,7 @@ class Planner:
         due = self._paced and (time.monotonic() - self._last_draw) * settings.games_per_hour >= 3600
         if not (unsettled or due or self._games_left):
             return None
-        seats = _SOLO_HEAT if season.players == 1 else season.players
-        bots = [contender.bot for contender in draw_table(field, seats, settings.settle_games, self._chance)]
+        bots = [one.bot for one in draw_table(field, tally.table_size(season), settings.settle_games, self._chance)]
         matches, self._last_draw = self._matches(season, bots, draw_seed()), time.monotonic()
         if self._games_left:
             self._games_left -= len(matches)

@@ -15,7 +15,7 @@ from croprl_league.errors import InputError, RunnerError
 from croprl_league.league.executors import ATTEMPTS, Executor
 from croprl_league.league.hosted import storage
 from croprl_league.league.hosted.database import League, is_disk_full
-from croprl_league.league.hosted.jobs import Job, Planner
+from croprl_league.league.hosted.jobs import VALIDATION, Job, Planner
 from croprl_league.runner.results import Result
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,6 @@ class _Attempt:
     job: Job
     futures: list[Future[Result]] = field(default_factory=list)  # empty while it waits to be tried again
     faults: int = 0
-    not_before: float = 0.0
 
 
 class Ladder:
@@ -58,6 +57,8 @@ class Ladder:
         self._folder, self._open_executor = folder, open_executor
         self._executor: Executor | None = None
         self._attempts: list[_Attempt] = []
+        self._resting: list[tuple[float, Job]] = []  # given up on until then, so that other games get their turn
+        self._failing = False  # whether a job was given up on since the last game that worked
         self.notice = ""  # why play is paused
         self.stop = threading.Event()
 
@@ -115,41 +116,50 @@ class Ladder:
             else:
                 attempt.job.record([future.result() for future in attempt.futures])  # kept for later if this raises
                 self._attempts.remove(attempt)
+                self._failing = False
                 yield attempt.job
         storage.prune(league)
         disk_problem = storage.disk_problem(league)
         if not disk_problem:
             self._plan(planner)
         for attempt in self._attempts:
-            if not attempt.futures and time.monotonic() >= attempt.not_before:
+            if not attempt.futures:
                 attempt.futures = [self.connect().play(match) for match in attempt.job.matches]
         if disk_problem or planner.obstacle:
             self._tell(f"Play is paused. {f'{disk_problem} {_WAY_OUT}' if disk_problem else planner.obstacle}")
-        elif self._attempts and all(attempt.faults >= ATTEMPTS for attempt in self._attempts):
+        elif self._failing:
             self._tell("Games keep failing through no fault of the bots. They count for nothing, and are tried again.")
         else:
             self._tell("")
 
     def _plan(self, planner: Planner) -> None:
-        """A validation finds room even when ranked games have filled the queue."""
-        workers, jobs = self.connect().workers, [attempt.job for attempt in self._attempts]
-        planner.move_season_on(jobs)
-        for draw, room in (planner.validation, 3 * workers), (planner.ranked, workers + (workers + 1) // 2):
-            while len(jobs) < room and (job := draw(jobs)):
-                jobs.append(job)
+        """Validations and ranked games each have their own room, so neither can keep the other out."""
+        self._resting = [(until, job) for until, job in self._resting if time.monotonic() < until]
+        taken = [attempt.job for attempt in self._attempts] + [job for _, job in self._resting]
+        planner.move_season_on(taken)
+        workers = self.connect().workers
+        validating = sum(attempt.job.kind == VALIDATION for attempt in self._attempts)
+        ranked = sum(job.kind != VALIDATION for job in taken)
+        for draw, room in (planner.validation, workers - validating), (planner.ranked, workers * 3 // 2 + 1 - ranked):
+            while room > 0 and (job := draw(taken)):
+                taken.append(job)
                 self._attempts.append(_Attempt(job))
+                room -= 1
 
     def _note_fault(self, attempt: _Attempt, fault: BaseException, patient: bool) -> None:
         """The same table plays the same seed again, so nobody gains by a game that broke."""
         attempt.futures, attempt.faults = [], attempt.faults + 1
-        if attempt.faults <= ATTEMPTS:
-            log.warning("A game failed through no fault of its bots, and counts for nothing: %s", fault)
-        if attempt.faults >= ATTEMPTS:
-            if not patient:
-                raise RunnerError(f"A game failed {ATTEMPTS} times. {fault}")
-            attempt.not_before = time.monotonic() + _REST_SECONDS
-            if all(other.faults >= ATTEMPTS and not other.futures for other in self._attempts):
-                self.close()  # perhaps the cluster was restarted
+        if attempt.faults < ATTEMPTS:
+            return
+        message = f"A game of the bots with ids {sorted(set(attempt.job.bots))} failed {ATTEMPTS} times. {fault}"
+        if not patient:
+            raise RunnerError(message)
+        log.warning("%s", message)
+        self._attempts.remove(attempt)
+        self._resting.append((time.monotonic() + _REST_SECONDS, attempt.job))
+        self._failing = True
+        if not self._attempts:
+            self.close()  # to connect afresh, in case the cluster was restarted
 
     def _tell(self, notice: str) -> bool:
         """Whether it is news. A count of free megabytes that has changed is not."""

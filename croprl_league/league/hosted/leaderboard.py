@@ -41,13 +41,12 @@ def leaderboard(league: League, season: Season, retired: bool = False) -> list[J
 
 
 def _live(league: League, season: Season, retired: bool) -> list[Json]:
-    rows = league.db.execute(
-        f"""SELECT b.*, coalesce(rating, ?), coalesce(deviation, ?), coalesce(games, 0), coalesce(wins, 0),
-                   coalesce(failures, 0), total_score / (games - failures)
-            FROM {LISTED} b LEFT JOIN ratings r ON r.season = ? AND r.bot = b.id
-            WHERE state = '{ACTIVE}' OR (? AND state = '{RETIRED}' AND games)
-            ORDER BY rating DESC NULLS LAST, b.id""",
-        (*Skill(), season.id, retired),
+    rows = league.bulk(
+        """b.id, name, version, team_id, team, state, coalesce(rating, ?), coalesce(deviation, ?), coalesce(games, 0),
+           coalesce(wins, 0), coalesce(failures, 0), total_score / (games - failures)""",
+        f"""{LISTED} b LEFT JOIN ratings r ON r.season = ? AND r.bot = b.id
+            WHERE state = '{ACTIVE}' OR (? AND state = '{RETIRED}' AND games)""",
+        *(*Skill(), season.id, retired),
     )
     settle_games, standings = league.settings.settle_games, []
     for bot, name, version, team_id, team, state, rating, deviation, games, wins, failures, mean_score in rows:
@@ -57,7 +56,7 @@ def _live(league: League, season: Season, retired: bool) -> list[Json]:
             | {"rating": round(rating, 1), "rating_interval": (round(low, 1), round(high, 1)), "mean_score": mean_score}
             | {"games": games, "wins": wins, "failures": failures, "provisional": games < settle_games}
         )
-    return standings
+    return sorted(standings, key=lambda row: (not row["games"], -row["rating"], row["id"]))
 
 
 def _frozen(league: League, season: Season) -> list[Json]:

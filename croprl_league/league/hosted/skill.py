@@ -1,20 +1,27 @@
-"""Live ratings, updated after each game: Glickman's Glicko, with a table counted as its pairs.
+"""Live ratings, on the model and scale of `league.ratings`, at a cost that suits a ladder of any size.
 
-Each update costs the same however many games came before. Final standings don't use this: they are fitted afresh.
+Each game moves its table's ratings by Glickman's Glicko update. Between near ratings, such steps never correct the
+spread of the whole ladder, so from time to time all ratings are fitted afresh to the head-to-head totals.
 """
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_SLOPE = math.log(10) / 400  # Elo's scale: 400 points are odds of 10 to 1
-_DRIFT = 1.5  # points a game; the field changes, so no rating may become certain
+import numpy as np
+from scipy import optimize, special
+
+from croprl_league.league.outcomes import Floats
+from croprl_league.league.ratings import AVERAGE, POINTS_PER_LOGIT, PRIOR_SPREAD
+
+_SLOPE = 1 / float(POINTS_PER_LOGIT)
 _Z_95 = 1.96
+_FEWEST_BETWEEN_FITS, _GROWTH_BETWEEN_FITS = 20, 0.05  # in games
 
 
 class Skill(NamedTuple):
-    rating: float = 1500.0
-    deviation: float = 600.0
+    rating: float = AVERAGE
+    deviation: float = PRIOR_SPREAD
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -29,9 +36,7 @@ def points(own: float | None, other: float | None) -> float:
 
 def rate(skills: Sequence[Skill], scores: Sequence[float | None]) -> list[Skill]:
     """The skills of one table, after its game."""
-    # A bot's pairs share its luck. Among n equals its points vary (n + 1) / 3 times as much as independent ones would.
-    weight = 3 / (len(skills) + 1)
-    updated = []
+    weight, updated = _pair_weight(len(skills)), []
     for seat, own in enumerate(skills):
         surprise = information = 0.0
         for other_seat, other in enumerate(skills):
@@ -40,6 +45,39 @@ def rate(skills: Sequence[Skill], scores: Sequence[float | None]) -> list[Skill]
                 expected = (1 + math.tanh(slope * (own.rating - other.rating) / 2)) / 2
                 surprise += weight * slope * (points(scores[seat], scores[other_seat]) - expected)
                 information += weight * slope**2 * expected * (1 - expected)
-        variance = 1 / (1 / (own.deviation**2 + _DRIFT**2) + information)
+        variance = 1 / (own.deviation**-2 + information)
         updated.append(Skill(own.rating + variance * surprise, math.sqrt(variance)))
     return updated
+
+
+def refit_is_due(games: int, games_at_last_fit: int) -> bool:
+    return games - games_at_last_fit >= max(_FEWEST_BETWEEN_FITS, _GROWTH_BETWEEN_FITS * games)
+
+
+def refit(skills: Sequence[Skill], totals: Floats, seats: int) -> list[Skill]:
+    """The most probable ratings. A row of `totals` is two indices of `skills`, and the first's points from the second.
+
+    It keeps only the pairs that have met, so a season may hold any number of bots.
+    """
+    winner, loser = totals[:, :2].astype(int).T
+    weight, count = _pair_weight(seats) * totals[:, 2], len(skills)
+    start, scale = np.array(skills).T  # steps are taken in deviations, which makes the problem nearly round
+
+    def cost(step: Floats) -> tuple[float, Floats]:
+        offset = start + scale * step - AVERAGE
+        gap = _SLOPE * (offset[winner] - offset[loser])
+        pull = _SLOPE * weight * special.expit(-gap)
+        slope = offset / PRIOR_SPREAD**2 - np.bincount(winner, pull, count) + np.bincount(loser, pull, count)
+        return np.sum((offset / PRIOR_SPREAD) ** 2) / 2 - np.sum(weight * special.log_expit(gap)), scale * slope
+
+    found = optimize.minimize(cost, np.zeros(count), jac=True, method="L-BFGS-B", options={"gtol": 1e-3, "ftol": 0})
+    rating = start + scale * found.x
+    chance = special.expit(_SLOPE * (rating[winner] - rating[loser]))
+    curvature = _SLOPE**2 * weight * chance * (1 - chance)
+    precision = PRIOR_SPREAD**-2 + np.bincount(winner, curvature, count) + np.bincount(loser, curvature, count)
+    return list(map(Skill, rating.tolist(), (precision**-0.5).tolist()))
+
+
+def _pair_weight(seats: int) -> float:
+    """A bot's pairs share its luck. Among n equals, its points vary (n + 1) / 3 times as much as independent ones."""
+    return 3 / (seats + 1)

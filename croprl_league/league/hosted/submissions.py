@@ -4,9 +4,9 @@ import threading
 import time
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
-from typing import NamedTuple
 
 from croprl_league.errors import InputError
+from croprl_league.games.interface import Json
 from croprl_league.league.hosted import entries, storage
 from croprl_league.league.hosted.database import League
 from croprl_league.league.hosted.entries import ACTIVE, DISABLED, FAILED, LISTED, VALIDATING
@@ -24,13 +24,11 @@ _FREE_FAILURES = 20  # a day; more of them count against the quota, or a team co
 _unpacking = threading.Lock()  # an archive is unpacked in memory, so one at a time
 
 
-class Receipt(NamedTuple):
-    bot: int
-    changed: bool  # false if that very content was playing or waiting already
+def submit(league: League, team: int, filename: str, content: bytes) -> Json:
+    """Once this returns, the bot is on the disk. Sending an older version again brings it back.
 
-
-def submit(league: League, team: int, filename: str, content: bytes) -> Receipt:
-    """Once this returns, the bot is on the disk. Sending an older version again brings it back."""
+    Returns its entry, with `changed` false if that very content was playing or waiting already.
+    """
     filename = printable(PureWindowsPath(filename).name)[-120:]
     check_size(len(content), league.settings.upload_mb)
     _check_welcome(league, team, len(content))
@@ -45,14 +43,14 @@ def submit(league: League, team: int, filename: str, content: bytes) -> Receipt:
         if state == DISABLED:
             raise NotAllowed("The organiser has disabled this bot.")
         if bot_id and state in (VALIDATING, ACTIVE):
-            return Receipt(bot_id, changed=False)
+            return entries.get_entry(league, bot_id) | {"changed": False}
         if not submissions_left(league, team):
             quota, hours = league.settings.daily_quota, (_DAY - time.time() % _DAY) / 3600
             raise OverQuota(f"Today's quota of {quota} is used up. It starts again at 00:00 UTC, in {hours:.1f} hours.")
         bot_id = bot_id or entries.add_entry(league, team, bot, filename, content, VALIDATING)
         entries.set_state(league, bot_id, VALIDATING)
         league.db.execute("INSERT INTO submissions (bot, submitted_at) VALUES (?, ?)", (bot_id, time.time()))
-    return Receipt(bot_id, changed=True)
+        return entries.get_entry(league, bot_id) | {"changed": True}
 
 
 def check_size(size: int, limit_mb: int) -> None:

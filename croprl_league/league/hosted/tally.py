@@ -3,17 +3,25 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from croprl_league.league.hosted import storage
 from croprl_league.league.hosted.database import League
 from croprl_league.league.hosted.entries import playing
 from croprl_league.league.hosted.pairing import Contender
 from croprl_league.league.hosted.seasons import Season
-from croprl_league.league.hosted.skill import Skill, points, rate
+from croprl_league.league.hosted.skill import Skill, points, rate, refit, refit_is_due
 from croprl_league.runner.results import Result
+
+_SOLO_HEAT = 4  # with one seat there is no table, so this many bots each play one seed alone
+
+
+def table_size(season: Season) -> int:
+    return _SOLO_HEAT if season.players == 1 else season.players
 
 
 def contenders(league: League, season: Season, in_progress: Counter[int]) -> list[Contender]:
-    rows = league.db.execute("SELECT bot, rating, deviation, games FROM ratings WHERE season = ?", (season.id,))
+    rows = league.bulk("bot, rating, deviation, games", "ratings WHERE season = ?", season.id)
     known = {bot: (Skill(rating, deviation), games) for bot, rating, deviation, games in rows}
     field, unrated = [], (Skill(), 0)
     for bot, side in playing(league).items():
@@ -54,6 +62,24 @@ def record_table(league: League, season: Season, bots: Sequence[int], results: S
                        behind = behind + excluded.behind""",
                 [(season.id, bot, other, won == 1, won == 0.5, won == 0) for other, won in against.items()],
             )
+
+
+def refit_if_due(league: League, season: Season) -> None:
+    """Only the process that records games may call this, or it could undo another's update."""
+    games, fact = games_played(league, season.ladder_series), f"{season.ladder_series}_games_at_last_fit"
+    if not refit_is_due(games, league.fact(fact) or 0):
+        return
+    rows = sorted(league.bulk("bot, rating, deviation", "ratings WHERE season = ?", season.id))
+    bots = [bot for bot, *_ in rows]
+    totals = np.array(league.bulk("bot, opponent, ahead + level / 2.0", "meetings WHERE season = ?", season.id))
+    totals[:, :2] = np.searchsorted(bots, totals[:, :2])
+    skills = refit([Skill(*row[1:]) for row in rows], totals, table_size(season))
+    with league.transaction():
+        league.db.executemany(
+            "UPDATE ratings SET rating = ?, deviation = ? WHERE season = ? AND bot = ?",
+            [(*skill, season.id, bot) for bot, skill in zip(bots, skills, strict=True)],
+        )
+        league.set_fact(fact, games)
 
 
 def _skill(league: League, season: Season, bot: int) -> Skill:

@@ -52,4 +52,4 @@ def upload() -> Any:
         receipt = take_upload()
     except InputError as error:
         return home(str(error)), status_of(error)
-    return redirect(url_for("pages.bot", bot=receipt.bot, again=None if receipt.changed else 1), 303)
+    return redirect(url_for("pages.bot", bot=receipt["id"], again=None if receipt["changed"] else 1), 303)

@@ -76,7 +76,7 @@ def me() -> Json:
 def submit() -> tuple[Json, int]:
     """Submit the form field `file`. Then ask for the bot until its state is no longer `validating`."""
     receipt = take_upload()
-    return entries.get_entry(g.league, receipt.bot) | {"changed": receipt.changed}, 201 if receipt.changed else 200
+    return receipt, 201 if receipt["changed"] else 200
 
 
 @blueprint.get("/games")

@@ -3,6 +3,7 @@
 from flask import abort, g, request
 
 from croprl_league.errors import InputError
+from croprl_league.games.interface import Json
 from croprl_league.league.hosted import refusals, submissions
 from croprl_league.league.hosted.seasons import Season, get_season
 from croprl_league.league.hosted.teams import Holder
@@ -39,7 +40,7 @@ def signed_in() -> Holder:
     return holder
 
 
-def take_upload() -> submissions.Receipt:
+def take_upload() -> Json:
     team = signed_in().team
     if team is None:
         raise refusals.NotAllowed("The organiser has no team. Invite one, and use its token.")

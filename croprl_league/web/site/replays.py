@@ -2,12 +2,13 @@
 
 import gzip
 import io
+from functools import lru_cache
 
+import msgspec
 from flask import Blueprint, Response, g, request, send_file
 
 from croprl_league.kaggle.pages import replay_page
 from croprl_league.league.hosted.archive import replay_for
-from croprl_league.runner.replays import decode
 from croprl_league.web.site.api import PREFIX
 
 _SANDBOX = (
@@ -20,11 +21,11 @@ blueprint = Blueprint("replays", __name__)
 
 @blueprint.get("/games/<id:game>/watch")
 def watch(game: int) -> Response:
-    page = replay_page(decode(replay_for(g.league, game, g.holder))).encode(errors="replace")
-    response = Response(page, mimetype="text/html", headers={"Content-Security-Policy": _SANDBOX})
+    page = _gzipped_page(replay_for(g.league, game, g.holder))
+    headers = {"Content-Security-Policy": _SANDBOX}
     if request.accept_encodings["gzip"]:
-        response.data, response.content_encoding = gzip.compress(page, compresslevel=1), "gzip"
-    return response
+        return Response(page, mimetype="text/html", headers=headers | {"Content-Encoding": "gzip"})
+    return Response(gzip.decompress(page), mimetype="text/html", headers=headers)
 
 
 @blueprint.get(f"{PREFIX}/games/<id:game>/replay")
@@ -32,3 +33,9 @@ def download(game: int) -> Response:
     """The replay: a gzipped Kaggle episode, which `croprl view` opens."""
     replay = io.BytesIO(replay_for(g.league, game, g.holder))
     return send_file(replay, "application/gzip", as_attachment=True, download_name=f"game-{game}.json.gz")
+
+
+@lru_cache(maxsize=8)  # a class often watches one game together
+def _gzipped_page(replay: bytes) -> bytes:
+    page = replay_page(msgspec.json.decode(gzip.decompress(replay)))
+    return gzip.compress(page.encode(errors="replace"), compresslevel=1)

@@ -1,0 +1,119 @@
+"""`croprl league`, on a folder and against a real server."""
+
+import http.client
+import signal
+import subprocess
+from urllib.parse import urlsplit
+
+import pytest
+import requests
+from click.testing import CliRunner
+
+from benchmarks.serving import address_in, greeting, serving
+from croprl_league.cli.main import main
+from tests.commands import SHORT, run, run_json
+from tests.hosting import CRASH, needs_confinement, new_league, scoring
+
+
+def league(*arguments, status=0):
+    done = CliRunner().invoke(main, ["league", *map(str, arguments)], catch_exceptions=False)
+    assert done.exit_code == status, done.output
+    return done.output
+
+
+@pytest.fixture(autouse=True)
+def bots(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("CROPRL_TOKEN", raising=False)
+    (tmp_path / "broken.py").write_bytes(CRASH)
+    (tmp_path / "my bôt").mkdir()
+    (tmp_path / "my bôt" / "main.py").write_bytes(b"from helper import agent\n")
+    (tmp_path / "my bôt" / "helper.py").write_bytes(scoring(1))
+
+
+@needs_confinement
+def test_a_season_with_no_server(tmp_path):
+    league("init", "cup", "--variant", "duel", *SHORT)
+    league("settings", "cup", "settle_games=2", "final-games=2")
+    assert "passed validation" in league("submit", "cup", "my bôt", "--team", "Ants")
+    assert "my private note" in league("submit", "cup", "broken.py", "--team", "ants", status=1)
+    board = run_json("league", "run", "cup", "--workers", 1, cwd=tmp_path)
+    assert min(row["games"] for row in board["standings"]) >= 2
+    assert [row["name"] for row in board["standings"] if row["team"] == "Ants"] == ["my bôt"]
+    assert "final standings" in league("close", "cup", "--workers", 1)
+    assert "closed to submissions" in league("submit", "cup", "broken.py", "--team", "Ants", status=2)
+    assert "wild-market-random" in league("season", "cup", "--new", "--variant", "wild-market-random")
+    league("backup", "cup", "copy")
+    assert league("standings", "copy", "--season", 1) == league("standings", "cup", "--season", 1)
+
+
+@needs_confinement
+def test_against_a_server(tmp_path):
+    with serving(tmp_path / "cup", "--workers", "1", *SHORT, stderr=subprocess.PIPE) as server:
+        url = address_in(greeting(server))
+        assert url.startswith("http://127.0.0.1:")
+        (invitation,) = run_json("league", "invite", "cup", "Ants", cwd=tmp_path)["invitations"]
+        token = "--token", invitation["token"]
+        assert invitation["link"] == f"{url}/join#{invitation['token']}"
+        assert "passed validation" in league("submit", url, "my bôt/main.py", *token)
+        assert "submitted already" in league("submit", f"{url}/", "my bôt", *token)
+        assert "my secret plan" in league("submit", url, "broken.py", *token, status=1)
+        assert "my bôt v1" in league("standings", url)
+        assert "not a league's address" in league("standings", f"{url}/rules", status=2)
+        for second in ("serve", "cup", "--port", 0), ("run", "cup"):
+            assert "already" in run("league", *second, cwd=tmp_path, status=2).stderr
+        assert "Can't listen" in league("serve", "other", "--port", urlsplit(url).port, status=2)
+
+        league("settings", "cup", "upload_mb=1")
+        requests.get(url, timeout=60)
+        connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)
+        connection.request("POST", "/api/v1/submissions", headers={"Content-Length": str(5 * 2**20)})
+        assert connection.getresponse().status == 413  # before any of the body is sent
+
+        league("revoke", "cup", "Ants")
+        assert "not valid" in league("submit", url, "broken.py", *token, status=2)
+        server.send_signal(signal.SIGINT)
+        assert "Traceback" not in server.communicate(timeout=120)[1]
+        assert server.returncode == 0
+    assert "Can't reach a league" in league("standings", url, status=2)
+
+
+@pytest.mark.parametrize("command", ["serve", "run"])
+def test_it_refuses_where_bots_cannot_be_confined(tmp_path, monkeypatch, command):
+    monkeypatch.setattr("croprl_league.runner.processes.sandbox_problem", lambda: "this kernel has no Landlock")
+    assert "can't be confined here: this kernel has no Landlock" in league(command, "cup", status=2)
+    assert "No such option" in league(command, "cup", "--no-sandbox", status=2)
+    assert not (tmp_path / "cup").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        (["standings", "nowhere"], "holds no league"),
+        (["submit", "cup", "http://127.0.0.1:1/agent", "--team", "Ants"], "takes no URL"),
+        (["submit", "cup", "missing.py", "--team", "Ants"], "Can't read the bot missing.py"),
+        (["submit", "cup", "broken.py"], "--team"),
+        (["submit", "http://127.0.0.1:1", "broken.py"], "--token"),
+        (["init", "cup"], "already"),
+        (["invite", "cup", "Ants", "ANTS"], "--replace"),
+        (["disable", "cup"], "either --team or --bot"),
+        (["disable", "cup", "--bot", 999], "no bot 999"),
+        (["season", "cup", "--variant", "duel"], "--new"),
+        (["settings", "cup", "daily_quota"], "NAME=VALUE"),
+    ],
+)
+def test_bad_input_is_named_and_changes_nothing(tmp_path, arguments, reason):
+    new_league(tmp_path / "cup").close()
+    assert reason in league(*arguments, status=2)
+    assert "Ants" not in league("teams", "cup")
+
+
+def test_disabling_and_deadlines(tmp_path):
+    new_league(tmp_path / "cup").close()
+    league("invite", "cup", "Ants")
+    league("disable", "cup", "--team", "ants")
+    assert "disabled" in league("teams", "cup")
+    league("enable", "cup", "--team", "Ants")
+    assert "disabled" not in league("teams", "cup")
+    assert "2100-06-01 17:00" in league("season", "cup", "--deadline", "2100-06-01T17:00")
+    assert "2100" not in league("season", "cup", "--deadline", "none")

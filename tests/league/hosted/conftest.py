@@ -1,0 +1,3 @@
+from tests.hosting import league
+
+__all__ = ["league"]
