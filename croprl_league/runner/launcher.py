@@ -11,10 +11,12 @@ from typing import Any, Self
 import msgspec
 
 from croprl_league.errors import RunnerError
+from croprl_league.runner.forking import ForkServer
 from croprl_league.runner.guest import wire
-from croprl_league.runner.processes import ForkServer, Spawner, sandbox_problem
+from croprl_league.runner.processes import sandbox_problem
 from croprl_league.runner.seat import Seat
 from croprl_league.runner.shelf import Snapshot
+from croprl_league.runner.spawning import Spawner
 from croprl_league.runner.table import Table
 
 _MOST_SERVERS = 8

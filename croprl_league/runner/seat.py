@@ -3,24 +3,26 @@
 import contextlib
 import os
 import re
-import select
+import selectors
 import shutil
 import signal
+from io import RawIOBase
 from typing import Any
 
 import msgspec
 
 from croprl_league.games.interface import ERROR, INVALID, TIMEOUT
 from croprl_league.runner import limits
+from croprl_league.runner.forking import ForkServer
 from croprl_league.runner.guest import wire
 from croprl_league.runner.guest.loading import ENTRY, place
 from croprl_league.runner.logs import Log
 from croprl_league.runner.metering import Meter
-from croprl_league.runner.processes import ForkServer, Spawner
 from croprl_league.runner.shelf import Snapshot
+from croprl_league.runner.spawning import Spawner
 from croprl_league.text import defuse, printable
 
-_CHUNK = 2**16
+_CHUNK = 2**16  # all that a pipe holds
 _SEND_SECONDS = 30
 _GARBLED = "It wrote to the runner's own file descriptor."
 _encode = msgspec.msgpack.Encoder().encode
@@ -37,9 +39,7 @@ class Seat:
 
     def __init__(self, bot: Snapshot, origin: ForkServer | Spawner, imports: list[str], scratch: str | None) -> None:
         self.bot, self.scratch, self._origin = bot, scratch, origin
-        self.pid, self.channel, self.output = origin.start(imports)
-        self.channel.setblocking(False)
-        self.output.setblocking(False)
+        self.pid, self._requests, self.replies, self.output = origin.start(imports)
         self.meter = Meter(self.pid)
         self.running, self.waiting, self.debugging = True, False, False
         self.answer: Any = None
@@ -59,23 +59,19 @@ class Seat:
         body = _encode(request)
         data = wire.LENGTH.pack(len(body)) + body
         try:
-            sent = self.channel.send(data)
-            if sent < len(data):
-                self.channel.settimeout(_SEND_SECONDS)
-                self.channel.sendall(data[sent:])
-                self.channel.setblocking(False)
-        except (BlockingIOError, TimeoutError):
-            self.fail(ERROR, "It stopped reading its observations.")
+            while data := data[self._requests.write(data) or 0 :]:
+                if not _ready(self._requests, selectors.EVENT_WRITE, _SEND_SECONDS):
+                    return self.fail(ERROR, "It stopped reading its observations.")
         except OSError:
             pass  # it has died, and reading from it will say how
 
     def read_reply(self) -> None:
         try:
-            data = self.channel.recv(_CHUNK)
-        except BlockingIOError:
-            return
+            data = self.replies.read(_CHUNK)
         except OSError:
             data = b""
+        if data is None:
+            return
         if not data:
             return self._died()
         inbox = self._inbox + data
@@ -96,12 +92,12 @@ class Seat:
     def read_output(self) -> bool:
         """Move some of what the bot printed into its log. False once there will be no more."""
         try:
-            data = self.output.recv(4 * _CHUNK)
-        except OSError as error:
-            return isinstance(error, BlockingIOError)
+            data = self.output.read(_CHUNK)
+        except OSError:
+            return False
         if data:
             self._log.add(data, self.step)
-        return bool(data)
+        return data != b""
 
     def log(self) -> str:
         return self._in_authors_terms(self._log.text())
@@ -123,8 +119,8 @@ class Seat:
 
     def close(self) -> None:
         self.stop()
-        self.channel.close()
-        self.output.close()
+        for end in self._requests, self.replies, self.output:
+            end.close()
         if self.scratch:
             try:
                 os.rmdir(self.scratch)
@@ -163,9 +159,9 @@ class Seat:
         with contextlib.suppress(OSError):
             os.kill(self.pid, signal.SIGABRT)
             for patience in 1.0, *[0.02] * 20:
-                if not select.select([self.output], [], [], patience)[0]:
+                if not _ready(self.output, selectors.EVENT_READ, patience):
                     break
-                dump += self.output.recv(4 * _CHUNK)
+                dump += self.output.read(_CHUNK) or b""
         self._log.add(dump, self.step)
         return dump.decode(errors="replace")
 
@@ -179,6 +175,12 @@ class Seat:
         dump = output.rpartition("Fatal Python error")[2]
         found = re.search(rf'File "{re.escape(self.bot.folder)}.([^"]{{1,200}})", line (\d{{1,9}}) in', dump)
         return place(found[1], found[2], self.bot.entry_label) if found else self.bot.entry_label
+
+
+def _ready(end: RawIOBase, event: int, timeout: float) -> bool:
+    with selectors.DefaultSelector() as selector:
+        selector.register(end, event)
+        return bool(selector.select(timeout))
 
 
 def _too_deep(value: Any, depth: int) -> bool:

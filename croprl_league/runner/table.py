@@ -15,13 +15,13 @@ _AUDIT_SECONDS = 0.1  # between looks at what the kernel can't limit
 class Table:
     def __init__(self) -> None:
         self.seats: list[Seat] = []
-        # poll needs no system call to watch a socket or to stop, as epoll does.
+        # poll needs no system call to watch a pipe or to stop, as epoll does.
         self._selector = getattr(selectors, "PollSelector", selectors.SelectSelector)()
         self._next_audit = time.monotonic() + _AUDIT_SECONDS
 
     def add(self, seat: Seat) -> Seat:
         self.seats.append(seat)
-        self._selector.register(seat.channel, selectors.EVENT_READ, seat)
+        self._selector.register(seat.replies, selectors.EVENT_READ, seat)
         self._selector.register(seat.output, selectors.EVENT_READ, seat)
         return seat
 
@@ -58,7 +58,7 @@ class Table:
             seat = key.data
             if not seat.running:
                 self._selector.unregister(key.fileobj)
-            elif key.fileobj is seat.channel:
+            elif key.fileobj is seat.replies:
                 seat.read_reply()
             elif not seat.read_output():
                 self._selector.unregister(key.fileobj)

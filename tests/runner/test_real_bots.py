@@ -174,7 +174,7 @@ def test_junk_on_the_channel_forfeits_only_its_writer(arena, junk):
     source = f"""
         import contextlib, os
         def agent(obs):
-            for descriptor in range(3, 20):
+            for descriptor in range(3, 64):
                 with contextlib.suppress(OSError):
                     os.write(descriptor, {junk})
             return 0

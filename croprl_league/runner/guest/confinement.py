@@ -9,6 +9,7 @@ import resource
 import sys
 
 from landlock import FSAccess, Ruleset
+from landlock.plumbing import PathBeneathAttr, get_add_rule
 
 from croprl_league.runner import limits
 
@@ -17,6 +18,7 @@ _SYSTEM = """/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/zoneinfo 
 
 _SET_SECCOMP, _FILTER_MODE = 22, 2  # of prctl
 _INSTRUCTION_BYTES = 8
+_PATH_BENEATH = 1  # Landlock's kind of rule
 
 
 class _Program(ctypes.Structure):
@@ -31,8 +33,9 @@ class Confinement:
         found = [path for path in found if os.path.exists(path)]
         self.readable = [path for path in found if not any(path.startswith(other + "/") for other in found)]
         read_folder = FSAccess.READ_FILE | FSAccess.READ_DIR
-        self._grants = [(path, read_folder if os.path.isdir(path) else FSAccess.READ_FILE) for path in self.readable]
-        self._grants.append((os.devnull, FSAccess.READ_FILE | FSAccess.WRITE_FILE))
+        grants = [(path, read_folder if os.path.isdir(path) else FSAccess.READ_FILE) for path in self.readable]
+        grants.append((os.devnull, FSAccess.READ_FILE | FSAccess.WRITE_FILE))
+        self._common_rules = [_rule(path, access) for path, access in grants]  # opened once, for every bot
         self._everything, self._read = FSAccess.all(), read_folder
         special = FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK | FSAccess.MAKE_FIFO | FSAccess.MAKE_SYM
         self._write = self._everything & ~(special | FSAccess.EXECUTE)
@@ -57,6 +60,8 @@ class Confinement:
     def confine_bot(self, folder: str, writable: str) -> None:
         os.close(self._own_size)
         self._restrict_files([(folder, self._read), (writable, self._write)])
+        for rule in self._common_rules:
+            os.close(rule.parent_fd)
         for kind, most in (
             (resource.RLIMIT_AS, self._address_space + limits.MEMORY_BYTES),
             (resource.RLIMIT_FSIZE, limits.SCRATCH_BYTES),
@@ -72,8 +77,13 @@ class Confinement:
 
     def _restrict_files(self, grants: list[tuple[str, FSAccess]]) -> None:
         ctypes.set_errno(0)  # the landlock package judges a call by errno alone
-        rules = Ruleset(self._everything)
-        for path, access in self._grants + grants:
-            rules.allow(path, rules=access)
+        rules, own_rules = Ruleset(self._everything), [_rule(path, access) for path, access in grants]
+        for rule in self._common_rules + own_rules:
+            get_add_rule()(rules._fd, _PATH_BENEATH, rule, 0)
         rules.apply()
-        os.close(rules._fd)
+        for descriptor in rules._fd, *(rule.parent_fd for rule in own_rules):
+            os.close(descriptor)
+
+
+def _rule(path: str, access: FSAccess) -> PathBeneathAttr:
+    return PathBeneathAttr(access, os.open(path, os.O_PATH))

@@ -1,5 +1,6 @@
 """Loads a bot as Kaggle does, and describes what goes wrong."""
 
+import marshal
 import os
 import sys
 import traceback
@@ -11,6 +12,8 @@ from typing import Any
 from croprl_league.runner import limits
 
 ENTRY = "main.py"
+_CACHED_ENTRY = f"__pycache__/main.{sys.implementation.cache_tag}.pyc"
+_PYC_HEADER_BYTES = 16
 
 
 class LoadError(Exception):
@@ -24,7 +27,7 @@ class Agent:
         module = sys.modules["main"] = types.ModuleType("main")
         module.__file__ = os.path.join(folder, ENTRY)
         sys.path.append(folder)
-        exec(SourceFileLoader("main", module.__file__).get_code("main") or "", vars(module))
+        exec(_entry_code(folder), vars(module))
         callables = [name for name, value in vars(module).items() if callable(value) and not name.startswith("__")]
         if not callables:
             raise LoadError("It defines no function. A bot ends with one, as in: def agent(obs, config): ...")
@@ -43,6 +46,17 @@ class Agent:
         is_function = isinstance(self.call, types.FunctionType)
         if kind == "class" or (is_function and code and code.co_argcount - len(self.call.__defaults__ or ()) > 2):
             raise LoadError(self.warning or f"Its last callable, '{self.name}', is not a function of (obs, config).")
+
+
+def _entry_code(folder: str) -> Any:
+    """The survey's bytecode, read without the import system, whose code each fork would have to copy."""
+    try:
+        cached = os.open(f"{folder}/{_CACHED_ENTRY}", os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    except FileNotFoundError:  # it didn't compile, and this will say why
+        return SourceFileLoader("main", os.path.join(folder, ENTRY)).get_code("main")
+    data = os.read(cached, os.fstat(cached).st_size)
+    os.close(cached)
+    return marshal.loads(data[_PYC_HEADER_BYTES:])
 
 
 def describe(error: BaseException, folder: str, label: str) -> str:

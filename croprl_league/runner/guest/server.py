@@ -1,6 +1,6 @@
 """The fork server: a small, clean parent that loads libraries once, and forks a fresh process for each bot and game.
 
-It never sees a seed or a bot's code: those go straight to the child, over the child's own socket.
+It never sees a seed or a bot's code: those go straight to the child, over the child's own pipe.
 """
 
 import contextlib
@@ -37,7 +37,7 @@ def run_server(control_fd: int, sandbox: dict[str, Any] | None) -> None:
     gc.freeze()  # else a child's collector would touch, and so copy, every page
     control.send(b"0")
     while True:
-        message, descriptors, _, _ = socket.recv_fds(control, 2**16, 2)
+        message, descriptors, _, _ = socket.recv_fds(control, 2**16, 3)
         if not message:
             os._exit(0)  # the runner has gone, and the bots go with this process
         command, argument = json.loads(message)
@@ -54,12 +54,12 @@ def run_server(control_fd: int, sandbox: dict[str, Any] | None) -> None:
                 prctl(_SET_DEATH_SIGNAL, signal.SIGKILL.value, 0, 0, 0)
                 if os.getppid() != server:
                     os._exit(1)
-                control.close()
-                channel, log = descriptors
+                os.close(control_fd)
+                requests, replies, log = descriptors
                 os.dup2(log, 1)
                 os.dup2(log, 2)
                 os.close(log)
-                serve(Channel(channel, channel), confinement)
+                serve(Channel(requests, replies), confinement)
             for descriptor in descriptors:
                 os.close(descriptor)
         control.send(b"%d" % answer)

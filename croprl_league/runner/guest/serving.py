@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-from collections.abc import Callable
 from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -23,14 +22,14 @@ if TYPE_CHECKING:
 
 class Channel:
     def __init__(self, inward: int, outward: int) -> None:
-        self._read: Callable[[int], bytes] = open(inward, "rb").read  # noqa: SIM115 - open until the process ends
-        self._outward = outward
+        self._inward, self._outward, self._inbox = inward, outward, b""
 
     def receive(self) -> bytes:
-        prefix = self._read(wire.LENGTH.size)
-        if not prefix:
-            os._exit(0)
-        return self._read(wire.LENGTH.unpack(prefix)[0])
+        data, start = self._inbox, wire.LENGTH.size
+        while len(data) < start or len(data) < (end := start + wire.LENGTH.unpack_from(data)[0]):
+            data += os.read(self._inward, 2**16) or os._exit(0)  # at the end of the pipe, the runner has gone
+        self._inbox = data[end:]
+        return data[start:end]
 
     def send(self, kind: int, body: bytes, seconds: float = 0.0) -> None:
         data = wire.HEADER.pack(len(body), kind, seconds) + body
