@@ -22,6 +22,7 @@ class Meter:
     def __init__(self, pid: int) -> None:
         self._pid = pid
         self.observed = 0.0  # seconds of this step that the runner has seen for itself
+        self._began = 0.0  # no earlier than the step did
         self._last: tuple[float, float] | None = None  # wall-clock and CPU time at the last look
 
     @cached_property
@@ -35,10 +36,13 @@ class Meter:
             now = time.monotonic(), sum(self._process.cpu_times()[:2])
         except psutil.Error:
             return 0.0
+        if not self._last:
+            self._began = now[0] - TICK
         last, self._last = self._last or now, now
         wall, cpu = now[0] - last[0], now[1] - last[1]
         # Capped, because a long gap means that the whole machine was stalled or suspended.
-        return min(wall, 4 * TICK) if asleep and not cpu else min(cpu, wall + TICK / 2)
+        used = min(wall, 4 * TICK) if asleep and not cpu else cpu
+        return min(used, now[0] - self._began - self.observed)  # threads on several cores still take only wall time
 
     def settle(self, claimed: float) -> float:
         """End the step. The bot's own figure is believed as far as the gaps between looks allow."""

@@ -67,3 +67,22 @@ def test_waiting_for_a_core_is_not_charged(open_arena, bank):
     bank(0)
     result = open_arena.play(*[source] * 8, actTimeout=0.6, maxMonths=1)
     assert {seat.status for seat in result.seats} == {"DONE"}
+
+
+def test_threads_on_several_cores_are_charged_no_more_than_the_wall_clock(arena):
+    source = """
+        import hashlib, threading, time
+        def work(end):
+            while time.perf_counter() < end:
+                hashlib.sha256(bytes(2**20))
+        def agent(obs):
+            start = time.perf_counter()
+            threads = [threading.Thread(target=work, args=(start + 1,)) for _ in range(4)]
+            for action in threading.Thread.start, threading.Thread.join:
+                for thread in threads:
+                    action(thread)
+            print(time.perf_counter() - start)
+            return 0
+        """
+    seat = arena.alone(source, maxMonths=1)
+    assert seat.slowest_step <= 1.1 * float(seat.log.split()[-1]) + 0.1
