@@ -3,6 +3,8 @@
 If this Python lacks the project's dependencies, they are installed into .venv once, and the tool runs again there.
 """
 
+from __future__ import annotations
+
 import hashlib
 import os
 import re
@@ -34,28 +36,40 @@ def require(extra: str = "") -> None:
         os.execv(PYTHON, [str(PYTHON), *sys.argv])
 
 
-def _installed(extra: str) -> bool:
+def _requirements(extra: str) -> list[str]:
     import tomllib
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    for requirement in project["dependencies"] + project["optional-dependencies"].get(extra, []):
-        if sys.platform == "linux" or "'linux'" not in requirement:
-            try:
-                metadata.distribution(re.split(r"[^\w.-]", requirement)[0])
-            except metadata.PackageNotFoundError:
-                return False
-    return True
+    wanted = project["dependencies"] + project["optional-dependencies"].get(extra, [])
+    return [requirement for requirement in wanted if sys.platform == "linux" or "'linux'" not in requirement]
+
+
+def _name(requirement: str) -> str:
+    return re.split(r"[^\w.-]", requirement)[0]
+
+
+def _installed(extra: str) -> bool:
+    return all(next(iter(metadata.distributions(name=_name(each))), None) for each in _requirements(extra))
 
 
 def _install(extra: str) -> None:
     print(f"Installing into {VENV}. This takes a few minutes and about 2 GB, the first time only.", file=sys.stderr)
-    target = f".[{extra}]" if extra else "."
-    steps = [[str(PYTHON), "-m", "pip", "install", "--quiet", "--constraint", "constraints.txt", "--editable", target]]
     if not PYTHON.with_name("pip.exe" if os.name == "nt" else "pip").exists():
-        steps.insert(0, [sys.executable, "-m", "venv", str(VENV)])
-    for step in steps:
-        if subprocess.call(step, cwd=ROOT, stdout=sys.stderr):
-            sys.exit("Setting up failed, for the reason above. Run this again once that is fixed.")
+        _run(sys.executable, "-m", "venv", str(VENV))
+    pip = str(PYTHON), "-m", "pip", "install", "--quiet"
+    if sys.version_info < (3, 14):
+        return _run(*pip, "--constraint", "constraints.txt", "--editable", f".[{extra}]" if extra else ".")
+    # Kaggle asks for pygame, which has no build for these Pythons, and which no game played here needs.
+    (kaggle,) = (each for each in _requirements(extra) if _name(each) == "kaggle-environments")
+    _run(*pip, "--no-deps", "--editable", ".", kaggle)
+    (installed,) = metadata.distributions(name=_name(kaggle), path=[str(p) for p in VENV.glob("**/site-packages")])
+    needed = [*_requirements(extra), *(installed.requires or [])]
+    _run(*pip, "--no-warn-conflicts", *(each for each in needed if _name(each) not in (_name(kaggle), "pygame")))
+
+
+def _run(*command: str) -> None:
+    if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
+        sys.exit("Setting up failed, for the reason above. Run this again once that is fixed.")
 
 
 require()
