@@ -57,6 +57,7 @@ def probe(match: Match[Snapshot], launcher: Launcher) -> Probe:
         seat = table.add(launcher.seat(bot, wire.PROBE))
         seat.ask(None, 0, episode.configuration["actTimeout"] + episode.overage[0])
         table.gather()
+    episode.step([None] * len(episode.statuses), {})  # rules that need compiling get it now, before many workers play
     if seat.fault:
         return Probe(error=seat.message, log=seat.log())
     said = seat.answer if isinstance(seat.answer, dict) else {}
