@@ -98,7 +98,7 @@ def test_the_hosts_environment_is_not_passed_on(arena, open_arena, monkeypatch):
         "open('/proc/{pid}/environ').read()",
         "open('/proc/{pid}/cmdline').read()",
         "os.kill({pid}, 15)",
-        "os.pidfd_open({pid})",
+        pytest.param("os.pidfd_open({pid})", marks=pytest.mark.skipif(not hasattr(os, "pidfd_open"), reason="absent")),
         "resource.prlimit({pid}, resource.RLIMIT_NOFILE, (1, 1))",
         "os.setpriority(os.PRIO_PROCESS, {pid}, 19)",
         "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {pid})",
