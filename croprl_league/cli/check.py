@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from croprl_league.cli import options as shared
-from croprl_league.cli.output import amount, print_json, print_table, warn
+from croprl_league.cli.output import print_json, print_table, warn
+from croprl_league.league.wording import amount, label
 
 _LOG_LINES = 15
 
@@ -35,7 +36,7 @@ def command(source: str, as_json: bool, **options: Any) -> None:
     warn(checkup.warnings)
     rows = [(name, seat.status, amount(seat.score), sum(seat.illegal.values())) for name, seat in checkup.games.items()]
     print_table(["Climate", "Status", "Score", "Illegal actions"], rows, left=2)
-    illegal = ", ".join(f"{reason.replace('_', ' ')} {count:,}" for reason, count in checkup.illegal_actions.items())
+    illegal = ", ".join(f"{label(reason)} {count:,}" for reason, count in checkup.illegal_actions.items())
     memory = (
         f"{checkup.peak_memory / 2**20:,.0f} MB with Python and its libraries" if checkup.peak_memory else "unknown"
     )
@@ -46,7 +47,7 @@ def command(source: str, as_json: bool, **options: Any) -> None:
     click.echo(
         f"Same seed twice: {'same score' if checkup.repeats else 'different scores, so comparisons need more games'}"
     )
-    click.echo(f"Under env.run:   {(chr(10) + ' ' * 17).join(checkup.kaggle_differences) or 'no difference found'}")
+    click.echo("Under env.run:   " + ("\n                 ".join(checkup.kaggle_differences) or "no difference found"))
     if log := (failed or list(checkup.games.values()))[0].log.splitlines():
         click.echo("\nThe end of its log:\n" + "\n".join(f"  {line[:300]}" for line in log[-_LOG_LINES:]))
     for message in dict.fromkeys(seat.failure.message for seat in failed if seat.failure):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from croprl_league.cli import options as shared
-from croprl_league.cli.eval import REPLAY_CHOICES, diagnose_option, resume_option
+from croprl_league.cli.eval import run_options
 from croprl_league.errors import InputError
 
 if TYPE_CHECKING:
@@ -57,13 +57,7 @@ class _WithField(click.Command):
     type=click.Choice(["better", "no-worse"], case_sensitive=False),
     help="Exit with 1 unless this is shown.  [default: only if NEW is worse]",
 )
-@shared.game_options
-@shared.executor_options
-@shared.out_option
-@click.option("--replays", type=REPLAY_CHOICES, default="none", show_default=True)
-@resume_option
-@diagnose_option
-@shared.json_option
+@run_options(replays="none")
 def command(contenders: tuple[str, ...], require: str | None, diagnose: bool, as_json: bool, **options: Any) -> None:
     """Find out if NEW is better than OLD. Both play the same seeds, seats and field until a sequential test decides."""
     from croprl_league.cli import running, summary
@@ -106,7 +100,8 @@ def _resumed(contenders: tuple[str, ...], options: dict[str, Any]) -> tuple["Pla
         by, margin, relative = plan.question.by, plan.question.margin, plan.question.relative
         unchanged = options["margin"] and _margin(options["margin"]) == (margin, relative)
         as_typed = options["margin"] if unchanged else f"{100 * margin:g}%" if relative else f"{margin:g}"
-        return {"max_games": 2 * plan.episodes + options["max_games"] % 2, "by": by, "margin": as_typed}
+        most = options["max_games"] if options["max_games"] // 2 == plan.episodes else 2 * plan.episodes
+        return {"max_games": most, "by": by, "margin": as_typed}
 
     with Store(options["resume"]) as store:
         stored = stored_plan(store).sources

@@ -1,17 +1,27 @@
 """croprl eval: a round robin."""
 
+from collections.abc import Callable
 from typing import Any
 
 import click
 
 from croprl_league.cli import options as shared
 
-REPLAY_CHOICES = click.Choice(["all", "none"], case_sensitive=False)
 
-resume_option = click.option(
-    "--resume", type=shared.FOLDER, metavar="DIR", help="Play only what an interrupted run is missing."
-)
-diagnose_option = click.option("--diagnose", is_flag=True, help="Say where each bot's money went.")
+def run_options(replays: str) -> Callable[[shared.Function], shared.Function]:
+    """What `eval` and `compare` both take. `replays` is the default of --replays."""
+    choices = click.Choice(["all", "none"], case_sensitive=False)
+    return shared.all_of(
+        shared.game_options,
+        shared.executor_options,
+        shared.out_option,
+        click.option("--replays", type=choices, default=replays, show_default=True),
+        click.option(
+            "--resume", type=shared.FOLDER, metavar="DIR", help="Play only what an interrupted run is missing."
+        ),
+        click.option("--diagnose", is_flag=True, help="Say where each bot's money went."),
+        shared.json_option,
+    )
 
 
 @click.command("eval", epilog=shared.BOT_HELP)
@@ -23,13 +33,7 @@ diagnose_option = click.option("--diagnose", is_flag=True, help="Say where each 
     metavar="N",
     help="Games for each lineup and climate.  [default: 10]",
 )
-@shared.game_options
-@shared.executor_options
-@shared.out_option
-@click.option("--replays", type=REPLAY_CHOICES, default="all", show_default=True)
-@resume_option
-@diagnose_option
-@shared.json_option
+@run_options(replays="all")
 def command(sources: tuple[str, ...], diagnose: bool, as_json: bool, **options: Any) -> None:
     """Rank bots in a round robin. With no BOT, the bundled bots play."""
     from croprl_league.cli import running, summary

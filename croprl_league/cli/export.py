@@ -8,7 +8,7 @@ from typing import TextIO
 import click
 
 from croprl_league.cli import options as shared
-from croprl_league.cli.output import print_json
+from croprl_league.cli.output import new_file, print_json
 from croprl_league.errors import InputError
 
 
@@ -46,7 +46,4 @@ def command(folder: Path, kind: str | None, table: str | None, out: Path | None)
 
 
 def _opened(out: Path | None) -> contextlib.AbstractContextManager[TextIO]:
-    try:
-        return out.open("x", encoding="utf-8", newline="") if out else contextlib.nullcontext(sys.stdout)
-    except OSError as error:
-        raise InputError(f"Can't write {out}: {error.strerror}. Choose another --out.") from None
+    return new_file(out) if out else contextlib.nullcontext(sys.stdout)

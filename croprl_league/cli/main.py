@@ -1,5 +1,6 @@
 """The `croprl` group, and how its commands end when something is wrong."""
 
+import io
 import sqlite3
 import sys
 from concurrent.futures import BrokenExecutor
@@ -47,5 +48,5 @@ def _leave(status: int, message: str, error: BaseException) -> None:
 def main() -> None:
     """Rank bots at CropRL or Kaggriculture, find out why they lose, and host a league."""
     for stream in sys.stdout, sys.stderr:
-        if hasattr(stream, "reconfigure"):
+        if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a bot's name must not crash a terminal that can't show it

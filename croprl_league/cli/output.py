@@ -1,14 +1,14 @@
 """Printing. Nothing here reads markup, so what a bot wrote stays text."""
 
+import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
 import click
 
-from croprl_league.league.wording import amount
-
-__all__ = ["amount", "print_json", "print_table", "warn", "with_progress"]
+from croprl_league.errors import InputError
 
 Item = TypeVar("Item")
 
@@ -16,6 +16,14 @@ Item = TypeVar("Item")
 def warn(lines: Iterable[str]) -> None:
     for line in lines:
         click.secho(f"Note: {line}", err=True, fg="yellow")
+
+
+def new_file(out: Path) -> TextIO:
+    """Open --out for writing. A file that exists is never overwritten."""
+    try:
+        return out.open("x", encoding="utf-8", newline="")
+    except OSError as error:
+        raise InputError(f"Can't write {out}: {error.strerror}. Choose another --out.") from None
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
@@ -34,8 +42,6 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left:
 
 def print_json(value: Any, file: TextIO | None = None, **streams: Iterable[Any]) -> None:
     """One object. Each of `streams` is added to it as a list, written an item at a time."""
-    import json
-
     import msgspec
 
     def encode(item: Any) -> str:

@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from croprl_league.cli import options as shared
-from croprl_league.cli.output import amount, print_json, print_table, warn
+from croprl_league.cli.output import print_json, print_table, warn
 from croprl_league.errors import InputError
+from croprl_league.league.wording import amount
 
 _SHOWCASE = ("champion", "cartel", "baseline", "starter")
 
@@ -25,6 +26,7 @@ def command(sources: tuple[str, ...], steps: int | None, as_json: bool, **option
     from croprl_league.games import load_game
     from croprl_league.league import preflight, runs
     from croprl_league.league.executors import play_all
+    from croprl_league.league.export import game_json
     from croprl_league.runner.bots import load_bots
     from croprl_league.runner.results import Match
 
@@ -50,7 +52,7 @@ def command(sources: tuple[str, ...], steps: int | None, as_json: bool, **option
         page = summary.write_page(store, stored)
         summary.print_failures(store)
         if as_json:
-            return print_json(summary.game_json(store, stored) | {"page": str(page.absolute())})
+            return print_json(game_json(store, stored) | {"page": str(page.absolute())})
 
     totals = [seat.accounts.get("totals", {}) for seat in result.seats]
     parts = [name for name in ("profit", "penalties") if name in totals[0]]

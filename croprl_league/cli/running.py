@@ -23,7 +23,7 @@ _SETTINGS = {"variant", "climate", "difficulty", "config"}
 _KEPT = ("game", "players", "seed")
 
 
-def given_options() -> set[str]:
+def _given_options() -> set[str]:
     context = click.get_current_context()
     return {name for name in context.params if context.get_parameter_source(name) == ParameterSource.COMMANDLINE}
 
@@ -35,7 +35,7 @@ def resumed(
 
     `planned` gives the values that the command's own options had.
     """
-    given = given_options()
+    given = _given_options()
     with Store(folder) as store:
         plan = runs.stored_plan(store)
         if plan.command != click.get_current_context().command.name:

@@ -11,7 +11,7 @@ from croprl_league.cli import tables
 from croprl_league.cli.output import print_json, warn
 from croprl_league.kaggle.pages import replay_page
 from croprl_league.league import wording
-from croprl_league.league.export import FORMAT_VERSION, findings_json, game_json, games_json
+from croprl_league.league.export import FORMAT_VERSION, findings_json, games_json
 from croprl_league.league.store import Store, StoredGame
 from croprl_league.runner.replays import read_replay
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from croprl_league.league.comparison import Comparison
     from croprl_league.league.findings import Findings
 
-__all__ = ["game_json", "print_comparison", "print_failures", "print_run", "write_page"]
 
 _FAILURES_SHOWN = 10
 
@@ -85,7 +84,7 @@ def print_failures(store: Store) -> None:
                 log = f", log {store.folder / seat.details.log}" if seat.details.log else ""
                 examples.setdefault((seat.bot, failure.message), f"seed {game.seed}, step {failure.step - 1}{log}")
     for (bot, message), count in counts.most_common(_FAILURES_SHOWN):
-        click.secho(f"{bot} forfeited {count} game{'s' * (count > 1)}. {message}", err=True, fg="red")
+        click.secho(f"{bot} forfeited {wording.counted(count, 'game')}. {message}", err=True, fg="red")
         click.echo(f"  First: {examples[bot, message]}", err=True)
     if len(counts) > _FAILURES_SHOWN:
         click.echo(f"{len(counts) - _FAILURES_SHOWN} other failures are not shown; --json lists all.", err=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from croprl_league.errors import InputError
+from croprl_league.cli.output import new_file
 
 
 @click.command("view")
@@ -26,11 +26,8 @@ def command(replay: Path, out: Path | None, launch: bool | None) -> None:
 
     page = replay_page(read_replay(replay))
     out = out or Path(tempfile.mkdtemp(prefix="replay-"), f"{replay.name.split('.')[0]}.html")
-    try:
-        with out.open("x", encoding="utf-8") as file:
-            file.write(page)
-    except OSError as error:
-        raise InputError(f"Can't write {out}: {error.strerror}. Choose another --out.") from None
+    with new_file(out) as file:
+        file.write(page)
     click.echo(out)
     if sys.stdout.isatty() if launch is None else launch:
         webbrowser.open(out.absolute().as_uri())
