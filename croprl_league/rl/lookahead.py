@@ -9,7 +9,7 @@ from croprl_league.config.packing import unopened_game
 from croprl_league.config.resolve import resolve
 from croprl_league.config.schema import MAX_MONTHS
 from croprl_league.errors import InputError
-from croprl_league.games.croprl.observations import restore_farm, restore_world
+from croprl_league.games.croprl.observations import restore_view
 from croprl_league.rl.compiled import rollouts
 from croprl_league.rl.games import MAX_GAMES, checked_actions, observe, scores
 from croprl_league.rl.guessing import guess_hidden
@@ -39,11 +39,9 @@ class Futures:
         """Each sample has its own guess at the neighbours' secrets, and its own luck. `seed` decides both."""
         try:
             game = unopened_game(config, len(obs["farms"]))
-            restore_world(game, obs)
-            restore_farm(game, obs)
+            restore_view(game, obs)
         except KeyError as error:
             raise InputError(f"{error} is missing. Pass the two arguments that your bot was called with.") from None
-        game["ending"] = names.RUNNING if obs["slots_left"] else names.TERMINATED
         games, rng = cls(game).repeat(samples).games, np.random.default_rng(seed)
         guess_hidden(games, obs["player"], rng)
         rollouts.value_guessed_farms(games, int(obs["player"]))

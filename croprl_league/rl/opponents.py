@@ -43,7 +43,7 @@ class Opponents:
             self.close()
             raise
 
-    def start(self, episode: CropEpisode, seed: int) -> None:
+    def start(self, episode: CropEpisode) -> None:
         if not self.close.alive:
             raise InputError("This environment was closed. Make a new one.")
         self._game.close()
@@ -53,7 +53,7 @@ class Opponents:
         for seat, bot in self._bots.items():
             if isinstance(bot, Snapshot) and self._launcher:
                 configuration = msgspec.msgpack.encode(episode.configuration)
-                process = self._launcher.seat(bot, wire.PLAY, match.bot_entropy(seed, seat), configuration)
+                process = self._launcher.seat(bot, wire.PLAY, match.bot_entropy(episode.seed, seat), configuration)
                 self._seats[seat] = self._table.add(process)
             else:
                 self._functions[seat] = _bound(bot, structs(episode.configuration))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from croprl_league.config.packing import unopened_game
-from croprl_league.games.croprl.observations import restore_farm, restore_world
+from croprl_league.games.croprl.observations import restore_view
 from croprl_league.rl.compiled.features import describe_month, describe_seat
 from croprl_league.rl.compiled.layout import FEATURE_COUNT
 from croprl_league.sim import names
@@ -37,9 +37,7 @@ def features(obs: Mapping[str, Any], config: Mapping[str, Any]) -> Array:
     if getattr(_LAST, "key", None) != key:
         _LAST.games, _LAST.key = as_fields(unopened_game(*key)), (json.loads(json.dumps(config)), key[1])
     games = _LAST.games
-    restore_world(games, obs)
-    restore_farm(games, obs)
-    games[0].ending = names.RUNNING if obs["slots_left"] else names.TERMINATED
+    restore_view(games, obs)
     out = np.zeros(FEATURE_COUNT, np.float32)
     describe_month(games[0], out)
     describe_seat(games[0], obs["player"], out)

@@ -37,7 +37,7 @@ class Versus:
         if seed is not None:
             self._schedule.restart(_ONLY_GAME, seed)
         self._episode = CropEpisode(self._settings, int(self._schedule.take(_ONLY_GAME)[0][0]), self._players)
-        self._opponents.start(self._episode, self._episode.seed)
+        self._opponents.start(self._episode)
 
     def step(self, action: Any) -> tuple[float, bool, bool]:
         """The learner's reward, and whether it is terminated or truncated. Its game stops with its bankruptcy."""

@@ -11,7 +11,6 @@ Game: TypeAlias = Any
 Farm: TypeAlias = Any
 Crop: TypeAlias = Any
 Curve: TypeAlias = Any
-Market: TypeAlias = Any
 Array: TypeAlias = np.ndarray[Any, Any]
 
 

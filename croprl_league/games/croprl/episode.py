@@ -13,6 +13,7 @@ from croprl_league.games.croprl.dashboard import dashboard
 from croprl_league.games.croprl.specification import OVERAGE_SECONDS, SECRET_KEY
 from croprl_league.games.interface import ACTIVE, DONE, FAILED, INVALID, Json, lasting
 from croprl_league.sim import engine, flow, names
+from croprl_league.sim.state import Game
 
 _IDLE = Action(names.WAIT, None, None)
 
@@ -59,6 +60,16 @@ class CropEpisode:
         episode.statuses = [seat["status"] for seat in state]
         episode.overage = [seat["observation"]["remainingOverageTime"] for seat in state]
         episode._forum, episode._month = list(first["forum"]), {}
+        episode._observe()
+        return episode
+
+    @classmethod
+    def from_record(cls, record: Game, settings: Json, seed: int) -> "CropEpisode":
+        """A copy of a game that was played on bare arrays, and so has no forum."""
+        episode = cls(settings, seed, int(record.players))
+        episode.games[0] = record
+        episode.games["farms"]["refusal"] = names.LEGAL  # the record doesn't keep the action that a refusal would name
+        episode._month = {}
         episode._observe()
         return episode
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from importlib import metadata
+from pathlib import Path
 from typing import Any
 
 from croprl_league import paths
@@ -33,7 +34,7 @@ class CropRL:
         return croprl_variants()
 
     def bundled_bots(self) -> dict[str, bytes]:
-        return {name: (paths.BOTS / file).read_bytes() for name, file in bundled_bot_files().items()}
+        return {name: Path(file).read_bytes() for name, file in bundled_bot_files().items()}
 
     def settings_schema(self) -> dict[str, Json]:
         return settings_schema()

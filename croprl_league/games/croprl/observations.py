@@ -112,6 +112,13 @@ def restore_farm(games: Array, own: Mapping[str, Any]) -> None:
     farm.queued[1:] = [own["queued_tons"].get(name, 0.0) for _, name in CROPS]
 
 
+def restore_view(games: Array, seen: Mapping[str, Any]) -> None:
+    """Set all that one seat knows, from its observation."""
+    restore_world(games, seen)
+    restore_farm(games, seen)
+    games[0].ending = names.RUNNING if seen["slots_left"] else names.TERMINATED
+
+
 def restore_secrets(games: Array, secrets: Mapping[str, Any]) -> None:
     markets = games["markets"][0, 1:]
     markets["months_at_peak"] = secrets["months_at_peak"]
