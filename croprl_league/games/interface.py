@@ -78,3 +78,8 @@ class Game(Protocol):
 
     def kaggle_caveat(self, action_type: str) -> str | None:
         """How plain `env.run` would treat an action of this Python type differently, if it would."""
+
+
+def repeatable_bots(game: Game) -> list[str]:
+    """The bundled bots that play a seed the same way each time."""
+    return [name for name in game.bundled_bots() if name not in game.unrepeatable_bots]

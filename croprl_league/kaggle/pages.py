@@ -1,6 +1,7 @@
 """A replay of any game as a page to open."""
 
 import json
+from typing import Any
 
 from croprl_league import viewer
 from croprl_league.errors import InputError
@@ -12,15 +13,25 @@ def replay_page(replay: Json) -> str:
     """One HTML document: CropRL in this project's viewer, and other games in their own."""
     if replay["name"] == "croprl":
         return viewer.replay_page(replay)
+    # Kaggle's pages embed the episode as it is, and this one may come from anywhere.
+    episode = json.loads(defuse(json.dumps(replay, ensure_ascii=False)))
+    names = episode.get("info", {}).get("TeamNames") or []
+    if not isinstance(names, list):
+        raise InputError("The replay is not a Kaggle episode: its info.TeamNames is not a list.")
+    agents = [{"index": seat, "name": name} for seat, name in enumerate(names)]
+    return _kaggle_page(replay["name"], environment=episode, agents=agents, playing=True, controls=True, step=0)
+
+
+def empty_player(game: str) -> str:
+    """The same document with no episode in it, for a page that hands it one in a frame."""
+    return viewer.document() if game == "croprl" else _kaggle_page(game, environment=None)
+
+
+def _kaggle_page(game: str, **options: Any) -> str:
     from croprl_league.games.interpreted import kaggle_environments  # slow, and CropRL doesn't need it
 
     try:
-        env = kaggle_environments.make(replay["name"])
+        env = kaggle_environments.make(game)
     except kaggle_environments.errors.InvalidArgument:
-        raise InputError(
-            f"The replay is of {replay['name']!r:.60}, which is not a game of kaggle-environments."
-        ) from None
-    # Kaggle's pages embed the episode as it is, and this one may come from anywhere.
-    episode = json.loads(defuse(json.dumps(replay, ensure_ascii=False)))
-    agents = [{"index": seat, "name": name} for seat, name in enumerate(episode.get("info", {}).get("TeamNames", []))]
-    return str(env.render(mode="html", environment=episode, agents=agents, playing=True, controls=True, step=0))
+        raise InputError(f"The replay is of {game!r:.60}, which is not a game of kaggle-environments.") from None
+    return str(env.render(mode="html", **options))

@@ -6,6 +6,7 @@ from collections import Counter
 import msgspec
 
 from croprl_league.games import load_game
+from croprl_league.games.interface import repeatable_bots
 from croprl_league.league.conditions import Conditions
 from croprl_league.league.executors import Executor, play_all
 from croprl_league.league.preflight import probe_bots, warnings
@@ -38,7 +39,7 @@ class Checkup(msgspec.Struct):
 def check_bot(executor: Executor, conditions: Conditions, bot: Bot) -> Checkup:
     (probe,) = probe_bots(executor, conditions, [bot])
     game = load_game(conditions.game)
-    steady = [name for name in game.bundled_bots() if name not in game.unrepeatable_bots]
+    steady = repeatable_bots(game)
     rival = load_bot("starter" if "starter" in steady else steady[0], game) if steady else bot
     seated = (bot, *[rival] * (conditions.players - 1))
     matches = [

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from croprl_league.errors import InputError
-from croprl_league.games.interface import Game
+from croprl_league.games.interface import Game, repeatable_bots
 from croprl_league.league.executors import Executor
 from croprl_league.league.outcomes import FORFEIT
 from croprl_league.league.runs import play_missing, stored_plan
@@ -133,7 +133,7 @@ class Trial:
 
 def default_field(game: Game, contenders: Sequence[Bot]) -> list[str]:
     """The bundled bots whose games repeat, without the contenders: a bot's own clone would crowd it more."""
-    steady = [name for name in game.bundled_bots() if name not in game.unrepeatable_bots]
+    steady = repeatable_bots(game)
     taken = {bot.digest for bot in contenders}
     if not steady:
         raise InputError(f"{game.name} has no bundled bots to play against. Name some with --against.")

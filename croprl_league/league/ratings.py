@@ -1,8 +1,8 @@
 """Bradley-Terry ratings and mean scores, with 95% intervals that are resampled by seed.
 
 A bot rated d points above another finishes above it with probability 1 / (1 + 10 ** (-d / 400)). A game of several
-seats counts as all its pairs (Azari Soufiani, Parkes and Xia 2014). The intervals come from the cluster jackknife with
-Student's t, which holds its coverage with few clusters where the bootstrap does not (MacKinnon, Nielsen and Webb 2023).
+seats counts as all its pairs (Azari Soufiani, Parkes and Xia). The intervals come from the cluster jackknife with
+Student's t (see MacKinnon, Nielsen and Webb). benchmarks/verdicts.py measures how well they cover with few seeds.
 """
 
 from dataclasses import dataclass

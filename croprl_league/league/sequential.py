@@ -1,7 +1,7 @@
 """A test on paired games that may be looked at after every pair, and stopped as soon as it decides.
 
-The interval is the confidence sequence of the sequential t-test with a normal mixture (Lai 1976; Wang and Ramdas
-2025). With probability 95% it holds the true mean difference at every sample size at once, so stopping can't bias it.
+The interval is the confidence sequence of the sequential t-test with a normal mixture (Lai; Wang and Ramdas).
+With probability 95% it holds the true mean difference at every sample size at once, so stopping can't bias it.
 That is exact for normal differences. It depends on them only through their sum over their root sum of squares, so it
 is robust to heavy tails where they are symmetric, as they are between two bots that are equally likely to do anything.
 """

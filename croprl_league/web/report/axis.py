@@ -17,6 +17,9 @@ class Axis:
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
         self.ticks = [step * n for n in range(math.ceil(self._low / step), math.floor(self._high / step) + 1)]
 
+    def percent(self, value: float) -> float:
+        return 100 * (value - self._low) / (self._high - self._low)
+
     def at(self, value: float) -> str:
         """As a CSS percentage."""
-        return f"{100 * (value - self._low) / (self._high - self._low):.2f}%"
+        return f"{self.percent(value):.2f}%"

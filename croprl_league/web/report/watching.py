@@ -8,7 +8,7 @@ import base64
 from collections.abc import Iterable
 from pathlib import Path
 
-from croprl_league import viewer
+from croprl_league.kaggle.pages import empty_player
 from croprl_league.league.store import Store
 from croprl_league.runner.replays import read_replay
 from croprl_league.web.report.rendering import render
@@ -32,13 +32,5 @@ def write_watch_pages(store: Store, replays: Iterable[str | None]) -> dict[str, 
         links[replay], size = f"pages/watch-{name}.html", size + len(content)
     if links:
         game = read_replay(Path(next(iter(links))))["name"]
-        (folder / "player.html").write_text(_empty_player(game), encoding="utf-8")
+        (folder / "player.html").write_text(empty_player(game), encoding="utf-8")
     return links
-
-
-def _empty_player(game: str) -> str:
-    if game == "croprl":
-        return viewer.document()
-    from croprl_league.games.interpreted import kaggle_environments  # slow, and CropRL doesn't need it
-
-    return str(kaggle_environments.make(game).render(mode="html", environment=None))
