@@ -1,4 +1,4 @@
-"""How soon a newcomer's rank is stable, on the ladder and under random pairing. Run: python benchmarks/ladder.py
+"""How soon a newcomer's rank is stable, on the ladder and under random pairing. Run: python -m benchmarks.ladder
 
 A league of simulated bots has known strengths, and a game orders its table by strength plus Gumbel noise, which is the
 Plackett-Luce model. Both ways of pairing use the league's own ratings, start from the same settled league, and

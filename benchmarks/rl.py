@@ -1,4 +1,4 @@
-"""Steps a second through each RL interface, and the cost of look-ahead. Run: python benchmarks/rl.py
+"""Steps a second through each RL interface, and the cost of look-ahead. Run: python -m benchmarks.rl
 
 Play is random and legal. Actions are chosen in a first pass and replayed in the timed ones, so the figures hold the
 environment alone: its rules, observations, masks and resets. Each is the best of several passes.

@@ -15,6 +15,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import click
 import psutil
 
 import croprl_league
@@ -130,7 +131,16 @@ def memory() -> None:
         run.wait()
 
 
+PARTS = {part.__name__: part for part in (speed, workers, start, timeouts, memory)}
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(parts: tuple[str, ...]) -> None:
+    """Run these parts, or else speed, workers and start."""
+    for name in parts or ("speed", "workers", "start"):
+        PARTS[name]()
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, workers, start, timeouts, memory)}
-    for name in sys.argv[1:] or ["speed", "workers", "start"]:
-        parts[name]()
+    main()

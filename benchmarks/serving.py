@@ -2,19 +2,19 @@
 
 import re
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from tests.commands import CROPRL
 
 Server = subprocess.Popen[str]
 
 
 @contextmanager
 def serving(folder: Path, *options: str, **popen: Any) -> Iterator[Server]:
-    croprl = [sys.executable, "-c", "from croprl_league.cli.main import main; main()"]
-    command = [*croprl, "league", "serve", str(folder), "--port", "0", *options]
+    command = [*CROPRL, "league", "serve", str(folder), "--port", "0", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **popen) as server:
         try:
             yield server

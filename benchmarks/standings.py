@@ -1,6 +1,6 @@
 """Time and memory of the standings, intervals included, read from a store on disk.
 
-python benchmarks/standings.py [--bots 100] [--games 100000] [--seeds 1000]
+python -m benchmarks.standings [--bots 100] [--games 100000] [--seeds 1000]
 """
 
 import multiprocessing

@@ -1,6 +1,6 @@
 """How often the verdicts and intervals are wrong, and how many games `compare` needs, by simulation.
 
-python benchmarks/verdicts.py [ratings] [compare] [--runs 1000] [--seeds 400]
+python -m benchmarks.verdicts [ratings] [compare] [--runs 1000] [--seeds 400]
 
 `ratings` makes up games between bots of known strength. `compare` plays baseline and small changes to it on real
 seeds, and then treats those seeds as the whole world: each simulated comparison draws from them with replacement.

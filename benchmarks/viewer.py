@@ -9,6 +9,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import click
+
 import croprl_league
 from croprl_league import viewer
 from tests.browser import launch_chromium
@@ -62,6 +64,7 @@ def report_scrubbing(browser: Any, file: Path, label: str, stride: int) -> None:
     print(f"scrub, {label}: a frame takes {median:.1f} ms (95%: {slow:.1f}), {work:.1f} ms of main-thread CPU")
 
 
+@click.command()
 def main() -> None:
     env = croprl_league.make(configuration={"seed": 7})
     env.run(BOTS)

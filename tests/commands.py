@@ -5,6 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+from click.testing import CliRunner
+
+from croprl_league.cli.main import main
+
 ROOT = Path(__file__).resolve().parent.parent
 CROPRL = [sys.executable, "-c", "from croprl_league.cli.main import main; main(prog_name='croprl')"]
 SHORT = ("--config", '{"maxMonths": 6}')
@@ -19,6 +23,13 @@ def run(*arguments, cwd, program=CROPRL, status=0):
 
 def run_json(*arguments, **options):
     return json.loads(run(*arguments, "--json", **options).stdout)
+
+
+def invoke(*arguments, command=main, status=0):
+    """Like `run`, but in this process: quicker, and it sees what a test has patched."""
+    done = CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == status, done.output
+    return done
 
 
 def tool(name):

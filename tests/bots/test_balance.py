@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
 from benchmarks.balance import exploits, variations
 from benchmarks.balance.__main__ import main
@@ -10,6 +9,7 @@ from benchmarks.balance.estimates import Estimate, above, mean, no_gain, ratio
 from benchmarks.balance.games import bot, play_once, play_rotated
 from benchmarks.balance.variations import acting, seeing
 from croprl_league.sim import names
+from tests.commands import invoke
 
 
 def actions_of(player, months=18):
@@ -92,11 +92,10 @@ def test_replacing_a_name_that_a_bot_lacks_is_an_error():
 
 
 def test_command_prints_a_claim():
-    result = CliRunner().invoke(main, ["soil_matters", "--seeds", "8", "--tuning"])
+    result = invoke("soil_matters", "--seeds", 8, "--tuning", command=main)
     assert result.output.splitlines()[-1].startswith("| soil matters |")
     assert result.output.endswith("| met |\n")
 
 
 def test_tuning_refuses_the_held_out_opponents():
-    result = CliRunner().invoke(main, ["beats_strangers", "--tuning"])
-    assert (result.exit_code, "held-out" in result.output) == (2, True)
+    assert "held-out" in invoke("beats_strangers", "--tuning", command=main, status=2).output

@@ -7,18 +7,14 @@ from urllib.parse import urlsplit
 
 import pytest
 import requests
-from click.testing import CliRunner
 
 from benchmarks.serving import address_in, greeting, serving
-from croprl_league.cli.main import main
-from tests.commands import SHORT, run, run_json
+from tests.commands import SHORT, invoke, run, run_json
 from tests.hosting import CRASH, needs_confinement, new_league, scoring
 
 
 def league(*arguments, status=0):
-    done = CliRunner().invoke(main, ["league", *map(str, arguments)], catch_exceptions=False)
-    assert done.exit_code == status, done.output
-    return done.output
+    return invoke("league", *arguments, status=status).output
 
 
 @pytest.fixture(autouse=True)

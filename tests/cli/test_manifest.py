@@ -4,11 +4,11 @@ import shutil
 
 import jsonschema
 import pytest
-from click.testing import CliRunner
 
 from croprl_league import paths
 from croprl_league.cli.manifest import build_manifest, manifest, stale_files
 from croprl_league.structs import structs
+from tests.commands import invoke
 from tests.farming import Match
 
 
@@ -17,10 +17,6 @@ def folder(tmp_path, monkeypatch):
     shutil.copy(paths.RULEBOOK, tmp_path)
     monkeypatch.setattr(paths, "BUNDLED", tmp_path)
     return tmp_path
-
-
-def run(*arguments):
-    return CliRunner().invoke(build_manifest, arguments)
 
 
 def test_the_manifest_and_the_rulebook_are_up_to_date():
@@ -46,10 +42,11 @@ def test_the_manifest_lists_every_climate_and_bot():
 def test_check_reports_stale_files_and_a_build_mends_only_the_tables(folder):
     rulebook = folder / "RULES.md"
     rulebook.write_text(rulebook.read_text("utf-8").replace("`PLANT_CORN`", "`PLANT_KALE`") + "Mine.\n", "utf-8")
-    result = run("--check")
-    assert (result.exit_code, (folder / "manifest.json").exists()) == (1, False)
+    result = invoke("--check", command=build_manifest, status=1)
+    assert not (folder / "manifest.json").exists()
     assert "Out of date: manifest.json and RULES.md" in result.output
-    assert (run().exit_code, run("--check").exit_code) == (0, 0)
+    invoke(command=build_manifest, status=0)
+    invoke("--check", command=build_manifest, status=0)
     text = rulebook.read_text("utf-8")
     assert "KALE" not in text and text.endswith("Mine.\n")
 
@@ -58,8 +55,8 @@ def test_a_lost_marker_is_refused_and_no_prose_is_lost(folder):
     rulebook = folder / "RULES.md"
     broken = rulebook.read_text("utf-8").replace("<!-- end -->", "", 1)
     rulebook.write_text(broken, "utf-8")
-    result = run()
-    assert (result.exit_code, rulebook.read_text("utf-8")) == (2, broken)
+    result = invoke(command=build_manifest, status=2)
+    assert rulebook.read_text("utf-8") == broken
     assert "marker comments" in result.output
 
 

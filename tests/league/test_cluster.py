@@ -9,15 +9,14 @@ from dataclasses import replace
 
 import psutil
 import pytest
-from click.testing import CliRunner
 
-from croprl_league.cli.main import main
 from croprl_league.errors import InputError, RunnerError
 from croprl_league.games import load_game
 from croprl_league.league.executors import LocalExecutor, play_all
 from croprl_league.runner.bots import load_bot, make_bot
 from croprl_league.runner.processes import sandbox_problem
 from croprl_league.runner.results import Match
+from tests.commands import invoke
 
 distributed = pytest.importorskip("distributed")
 cluster_module = pytest.importorskip("croprl_league.league.cluster")
@@ -83,8 +82,7 @@ def test_eval_gives_the_local_results(cluster, tmp_path, game, config):
     def evaluate(out, *where):
         bots = ["starter", "baseline" if game == "croprl" else "pass"]
         plan = ["--game", game, "--config", json.dumps(config), "--seed", "5", "--episodes", "4"]
-        done = CliRunner().invoke(main, ["eval", *bots, *plan, "--json", "--out", str(tmp_path / out), *where])
-        assert done.exit_code == 0, done.output
+        done = invoke("eval", *bots, *plan, "--json", "--out", tmp_path / out, *where)
         return [(one["seed"], one["bots"], one["scores"]) for one in json.loads(done.stdout)["games"]]
 
     remote = evaluate("remote", "--scheduler", cluster.address)

@@ -10,13 +10,13 @@ pytest.importorskip("openenv")
 
 import httpx
 import uvicorn
-from click.testing import CliRunner
 from openenv.core.generic_client import GenericEnvClient
 
 import croprl_league
 from croprl_league.rl.openenv import CropAction, CropRLClient
 from croprl_league.rl.openenv.__main__ import main
 from croprl_league.rl.openenv.server import create_app
+from tests.commands import invoke
 
 SETTINGS = {"episodeSteps": 25, "marketClimate": "random"}
 
@@ -84,4 +84,4 @@ def test_a_step_over_plain_http_is_refused_with_a_reason(url):
 
 @pytest.mark.parametrize("arguments", [["startr"], ["--climate", "dry"], ["--config", "{"], ["--config", "no.json"]])
 def test_the_command_refuses_bad_input_before_it_listens(arguments):
-    assert CliRunner().invoke(main, [*arguments, "--port", "0"]).exit_code == 2
+    invoke(*arguments, "--port", 0, command=main, status=2)
