@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
-from croprl_league.runner import limits
+from croprl_league.runner import archives, limits
 from croprl_league.runner.bots import bot_from_bytes, load_bot, load_bots
 
 GAME = load_game("croprl")
@@ -32,12 +32,12 @@ def zipped(files, link=None):
     return "bot.zip", buffer.getvalue()
 
 
-def tarred(files, link=None):
+def tarred(files, link=None, headers=None):
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
         for name, content in files.items():
             member = tarfile.TarInfo(name)
-            member.size = len(content)
+            member.size, member.pax_headers = len(content), headers or {}
             archive.addfile(member, io.BytesIO(content))
         if link:
             member = tarfile.TarInfo(link)
@@ -73,6 +73,9 @@ def test_the_hash_is_of_the_content_however_it_is_packed(pack, files):
         ({"/tmp/x.py": b""}, None, "leaves the bot's folder"),
         ({"C:\\x.py": b""}, None, "leaves the bot's folder"),
         ({"x" * 300: b""}, None, "name can't be used"),
+        ({"x/" * 500 + "x": b""}, None, "path of over 800 bytes"),
+        ({"x/" * 33 + "x": b""}, None, "nested over 32 deep"),
+        ({f"{top}/" + "x/" * 30 + "x": b"" for top in range(200)}, None, "over 5,000 folders"),
         ({"main.py/x": b""}, None, "both a file and a folder"),
         ({}, "weights", "holds a link"),
     ],
@@ -89,6 +92,66 @@ def test_limits_on_size_and_count(pack, monkeypatch):
     for files in {"a": bytes(600), "b": bytes(600)}, {"a": bytes(10**6)}, dict.fromkeys("abcde", b""):
         with pytest.raises(InputError, match="the limit for a bot"):
             bot_from_bytes(*pack({"main.py": SOURCE} | files))
+
+
+@either_archive
+def test_hidden_entries_are_counted_too(pack, monkeypatch):
+    monkeypatch.setattr(archives, "_MOST_ENTRIES", 5)
+    with pytest.raises(InputError, match="the limit for a bot"):
+        bot_from_bytes(*pack({"main.py": SOURCE} | {f".{number}": b"" for number in range(9)}))
+
+
+@pytest.mark.parametrize(
+    ("headers", "message"),
+    [
+        ({"comment": "1" * 10**6}, "headers are too long"),  # some Pythons search these in quadratic time
+        ({f"k{number}": "" for number in range(200)}, "headers are too long"),
+        ({"GNU.sparse.map": "0,0", "GNU.sparse.size": "250000000"}, "sparse file"),
+    ],
+)
+def test_a_tiny_tar_cannot_cost_much(headers, message):
+    with pytest.raises(InputError, match=message):
+        bot_from_bytes(*tarred({"main.py": SOURCE}, headers=headers))
+
+
+def test_a_tar_has_a_time_limit(monkeypatch):
+    monkeypatch.setattr(archives, "_TAR_CPU_SECONDS", -1)
+    with pytest.raises(InputError, match="headers are too long"):
+        bot_from_bytes(*tarred({"main.py": SOURCE}))
+
+
+def test_only_a_tars_headers_are_rationed():
+    files = {"main.py": SOURCE, "weights": bytes(10**5)} | {f"{'long' * 40}{number}": b"x" for number in range(50)}
+    assert bot_from_bytes(*tarred(files)).files == files
+
+
+def zipped_with_bare_names(files, encoding):
+    """As macOS and Windows zip them: in their own encoding, with no flag to say which."""
+    stand_ins = {name: str(index) * len(name.encode(encoding)) for index, name in enumerate(files)}
+    filename, content = zipped({stand_ins[name]: files[name] for name in files})
+    for name, stand_in in stand_ins.items():
+        content = content.replace(stand_in.encode(), name.encode(encoding))
+    return filename, content
+
+
+@pytest.mark.parametrize("pack", [zipped, tarred, lambda files: zipped_with_bare_names(files, "utf-8")])
+@pytest.mark.parametrize("name", ["donn\u00e9es.csv", "donne\u0301es.csv"])
+def test_a_bot_finds_its_accented_file_by_the_name_that_people_type(pack, name):
+    assert sorted(bot_from_bytes(*pack({"main.py": SOURCE, name: b""})).files) == ["donn\u00e9es.csv", "main.py"]
+
+
+def test_a_name_in_a_windows_code_page_is_refused_only_where_it_matters():
+    assert bot_from_bytes(*zipped_with_bare_names({"ферма/main.py": SOURCE}, "cp866")).files == {"main.py": SOURCE}
+    with pytest.raises(InputError, match=r"not UTF-8: donn\?es\.csv"):
+        bot_from_bytes(*zipped_with_bare_names({"main.py": SOURCE, "données.csv": b""}, "cp850"))
+
+
+def test_a_zip_with_a_password():
+    name, content = zipped({"main.py": SOURCE})
+    data = bytearray(content)
+    data[content.index(b"PK\x01\x02") + 8] |= 1  # the flags of its entry in the directory
+    with pytest.raises(InputError, match="has a password"):
+        bot_from_bytes(name, bytes(data))
 
 
 @either_archive
