@@ -15,6 +15,7 @@ from croprl_league.games.interface import ERROR, INVALID, TIMEOUT
 from croprl_league.runner import limits
 from croprl_league.runner.forking import ForkServer
 from croprl_league.runner.guest import wire
+from croprl_league.runner.guest.encoding import MOST_CONTAINERS
 from croprl_league.runner.guest.loading import ENTRY, place
 from croprl_league.runner.logs import Log
 from croprl_league.runner.metering import Meter
@@ -144,7 +145,7 @@ class Seat:
         elif kind == wire.UNREADABLE:
             self.fault, self.message, self.answer = INVALID, printable(defuse(str(self.answer)[:200])), None
             self._log.add(f"[runner] {self.message}\n".encode(), self.step)
-        elif kind != wire.ANSWER or (len(body) > limits.ACTION_DEPTH and _too_deep(self.answer, limits.ACTION_DEPTH)):
+        elif kind != wire.ANSWER or (len(body) > limits.ACTION_DEPTH and _too_intricate(self.answer)):
             self.fail(ERROR, _GARBLED)
 
     def _died(self) -> None:
@@ -183,9 +184,13 @@ def _ready(end: RawIOBase, event: int, timeout: float) -> bool:
         return bool(selector.select(timeout))
 
 
-def _too_deep(value: Any, depth: int) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    return depth == 0 or any(
-        _too_deep(item, depth - 1) for item in (value.values() if isinstance(value, dict) else value)
-    )
+def _too_intricate(answer: Any) -> bool:
+    """Past the limits that the bot's process applies, unless the bot has gone round them."""
+    level, containers = [answer] if type(answer) in (dict, list) else [], 0
+    for _ in range(limits.ACTION_DEPTH):
+        if not level:
+            break
+        containers += len(level)
+        contents = (value.values() if type(value) is dict else value for value in level)
+        level = [item for items in contents for item in items if type(item) in (dict, list)]
+    return bool(level) or containers > MOST_CONTAINERS

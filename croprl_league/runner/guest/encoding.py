@@ -7,6 +7,7 @@ from typing import Any
 
 from croprl_league.runner import limits
 
+MOST_CONTAINERS = 1000  # Kaggle's games keep every action, and 64 KB of small dicts a step would take gigabytes
 _LONGEST_TEXT = 10_000
 
 
@@ -17,12 +18,12 @@ class UnreadableError(Exception):
 class ActionEncoder:
     def __init__(self) -> None:
         self.converted: set[str] = set()  # the types met so far that are not plain JSON
-        self._room = 0
+        self._room = self._containers = 0
 
     def encode(self, action: Any) -> bytes:
-        if not (action is None or isinstance(action, int | float | str | list | dict) or hasattr(action, "tolist")):
+        if not (action is None or isinstance(action, int | float | str | list | dict) or _is_array(action)):
             raise UnreadableError(f"Its action is a {type(action).__name__}, which is not JSON.")
-        self._room = limits.ACTION_BYTES // 2
+        self._room, self._containers = limits.ACTION_BYTES // 2, 0
         body = json.dumps(self._plain(action, limits.ACTION_DEPTH), separators=(",", ":"), ensure_ascii=False)
         data = body.encode(errors="replace")
         if len(data) > limits.ACTION_BYTES:
@@ -35,7 +36,7 @@ class ActionEncoder:
             raise _too_large()
         if isinstance(value, str):
             return value[:_LONGEST_TEXT]
-        if hasattr(value, "tolist") and not isinstance(value, dict):
+        if _is_array(value):
             self.converted.add(f"{type(value).__module__}.{type(value).__name__}")
             if math.prod(getattr(value, "shape", ())) > self._room:
                 raise _too_large()
@@ -46,11 +47,19 @@ class ActionEncoder:
             return value if isinstance(value, str) else f"({type(value).__name__})"
         if depth == 0:
             raise UnreadableError(f"Its action is nested over {limits.ACTION_DEPTH} deep.")
+        self._containers += 1
+        if self._containers > MOST_CONTAINERS:
+            raise UnreadableError(f"Its action has over {MOST_CONTAINERS:,} lists and dicts.")
         if isinstance(value, Mapping):
             return {str(key): self._plain(item, depth - 1) for key, item in value.items()}
         if isinstance(value, tuple):
             self.converted.add("tuple")
         return [self._plain(item, depth - 1) for item in value]
+
+
+def _is_array(value: Any) -> bool:
+    """Of numpy, torch or the like. The class np.int64 has the method too, and a dict may answer to any attribute."""
+    return hasattr(value, "tolist") and not isinstance(value, dict | type)
 
 
 def _too_large() -> UnreadableError:

@@ -1,0 +1,56 @@
+"""What a bot's process sends, whether or not it went through our encoder."""
+
+import io
+import json
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from croprl_league.runner.guest import wire
+from croprl_league.runner.guest.encoding import ActionEncoder, UnreadableError
+from croprl_league.runner.seat import Seat
+from croprl_league.runner.shelf import Snapshot
+
+
+def seat_after(body, kind=wire.ANSWER, seconds=0.0):
+    pipes = io.BytesIO(), io.BytesIO(wire.HEADER.pack(len(body), kind, seconds) + body), io.BytesIO()
+    origin = SimpleNamespace(start=lambda imports: (0, *pipes), stop=lambda pid: None, exit_code=lambda pid: 1)
+    seat = Seat(Snapshot("bot", "", "/bot", "bot.py", True, False), origin, [], None)
+    seat.ask(None, 0, 1.0)
+    while seat.waiting:
+        seat.read_reply()
+    return seat
+
+
+def nested(depth):
+    return json.loads("[" * depth + "]" * depth)
+
+
+@pytest.mark.parametrize("action", [nested(16), [{}] * 999, {"a": "[{" * 2000}, [0] * 20_000], ids=range(4))
+def test_an_action_within_the_limits_arrives_whole(action):
+    encoder = ActionEncoder()
+    assert [seat_after(encoder.encode(action)).answer for _ in range(2)] == [action, action]
+
+
+@pytest.mark.parametrize(("action", "message"), [(nested(17), "nested over 16"), ([{}] * 1000, "over 1,000 lists")])
+def test_both_ends_hold_an_action_to_the_same_limits(action, message):
+    with pytest.raises(UnreadableError, match=message):
+        ActionEncoder().encode(action)
+    assert seat_after(json.dumps(action).encode()).fault == "ERROR"
+
+
+def test_a_numpy_class_is_unreadable_and_no_crash():
+    assert json.loads(ActionEncoder().encode({"action_id": np.int64})) == {"action_id": "(type)"}
+    with pytest.raises(UnreadableError, match="not JSON"):
+        ActionEncoder().encode(np.int64)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.binary(max_size=20) | st.text().map(json.dumps).map(str.encode), st.integers(0, 4), st.floats(width=32))
+def test_any_reply_is_an_answer_or_a_printable_fault(body, kind, seconds):
+    seat = seat_after(body, kind, seconds)
+    assert 0 <= seat.seconds < 1
+    assert seat.message.isprintable() if seat.fault else seat.answer == json.loads(body)
