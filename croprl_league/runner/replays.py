@@ -16,7 +16,9 @@ from croprl_league.runner.results import Result
 from croprl_league.text import printable
 
 FORMAT_VERSION = 1
-MAX_BYTES = 512 * 2**20  # unpacked; the longest game that the settings allow takes about half of this
+# Unpacked; reading takes several times as much memory. Eight seats for 19,200 steps take 150 MB, or 380 MB with a forum
+# full of English. Dashboards repeat the forum for each seat, so with them only 600 steps fit whatever bots post.
+MAX_BYTES = 512 * 2**20
 
 
 class _Info(msgspec.Struct):

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from croprl_league.errors import InputError
+from croprl_league.errors import InputError, choose
 from croprl_league.games import load_game
 from croprl_league.games.interface import ACTIVE, FAILED, Episode, Json
 from croprl_league.seeds import MAX_SEED
@@ -50,9 +50,15 @@ class _Record(msgspec.Struct):
 def first_mismatch(replay: Json) -> str | None:
     """None if the replay holds. Failures and thinking time are taken as recorded: only the bots could confirm those."""
     try:
-        record = msgspec.convert(replay, _Record)
-    except msgspec.ValidationError as error:
+        mismatch = _play_again(replay, msgspec.convert(replay, _Record))
+    except (msgspec.ValidationError, UnicodeEncodeError) as error:
         raise InputError(f"The replay can't be played again: {printable(str(error)[:200])}.") from None
+    except RecursionError:
+        raise InputError("The replay can't be played again: it is nested too deeply.") from None
+    return mismatch and printable(mismatch)
+
+
+def _play_again(replay: Json, record: _Record) -> str | None:
     game, info, players = load_game(replay["name"]), record.info, len(record.steps[0])
     if info.rules_version not in (None, game.version):
         raise InputError(f"The replay was played under rules {info.rules_version!r:.80}, and these are {game.version}.")
@@ -60,9 +66,10 @@ def first_mismatch(replay: Json) -> str | None:
         raise InputError(f"The replay has {players} seats, which {game.name} does not allow.")
     places = info.settings, record.steps[0][0].observation.secret.settings, replay["configuration"]
     given = next(place for place in places if place is not None)
+    if given.get("marketClimate") is not None:  # never a path: a replay may not have this machine's files read
+        choose("climate", given["marketClimate"], game.climates)
     settings = game.check_settings({key: value for key, value in given.items() if key != "seed"})
-    mismatch = next(_mismatches(replay, record, game.start(settings, info.seed, players)), None)
-    return mismatch and printable(mismatch)
+    return next(_mismatches(replay, record, game.start(settings, info.seed, players)), None)
 
 
 def _mismatches(replay: Json, record: _Record, episode: Episode) -> Iterator[str]:

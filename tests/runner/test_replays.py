@@ -1,9 +1,11 @@
 import gzip
 import json
 
+import msgspec
 import pytest
 
 from croprl_league.errors import InputError
+from croprl_league.games import load_game
 from croprl_league.runner import replays
 
 EPISODE = {"name": "croprl", "configuration": {}, "steps": [[{"observation": {}, "status": "ACTIVE"}]]}
@@ -36,3 +38,18 @@ def test_a_small_file_cannot_unpack_without_bound(monkeypatch):
     monkeypatch.setattr(replays, "MAX_BYTES", 1000)
     with pytest.raises(InputError, match="limit for a replay"):
         replays.decode(gzip.compress(b" " * 10**6))
+
+
+@pytest.mark.parametrize(
+    ("dashboards", "letter", "steps"),
+    [(False, "a", 19_201), (True, None, 19_201), (True, "\U000e0001", 601)],
+    ids=range(3),
+)
+def test_the_games_that_the_docs_say_fit_do(dashboards, letter, steps):
+    game = load_game("croprl")
+    episode = game.start(game.check_settings({"actionSlots": 16, "textObservation": dashboards}), 1, 8)
+    action = {"action_id": "POST_MESSAGE", "forum_message": letter * 1000} if letter else "FERTILIZE"
+    while episode.observation(0)["months_elapsed"] < 2:
+        largest = len(msgspec.json.encode(episode.state()))  # the forum is fullest as the second month ends
+        episode.step([action] * 8, {})
+    assert largest * steps < replays.MAX_BYTES

@@ -74,6 +74,26 @@ def test_what_cannot_be_played_again_is_bad_input(path, info, message):
         first_mismatch(replay)
 
 
+def test_a_replay_cannot_name_a_file_to_read(path, tmp_path):
+    (tmp_path / "private.json").write_text("{}")
+    replay = read_replay(path)
+    replay["info"]["settings"]["marketClimate"] = str(tmp_path / "private.json")
+    with pytest.raises(InputError, match="Unknown climate"):
+        first_mismatch(replay)
+
+
+@pytest.mark.parametrize(
+    ("action", "message"), [("[" * 600 + "]" * 600, "too deeply"), (r'"\ud800"', "surrogates")], ids=range(2)
+)
+def test_an_action_that_no_runner_records_is_bad_input(action, message):
+    env = croprl_league.make("kaggriculture", {"episodeSteps": 3})
+    env.run(["pass", "pass"])
+    replay = json.loads(json.dumps(env.toJSON()))
+    replay["steps"][1][0]["action"] = json.loads(action)
+    with pytest.raises(InputError, match=message):
+        first_mismatch(replay)
+
+
 def test_kaggriculture_with_every_kind_of_forfeit(folder):
     bots = "random", "dies.py", "dies_last.py", "breaks_game.py", "not_json.py"
     options = "--game", "kaggriculture", "--climate", "random", "--config", '{"episodeSteps": 12}', "--episodes", 1
