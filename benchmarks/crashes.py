@@ -1,8 +1,8 @@
 """Kills a busy league's server with SIGKILL, again and again. Run on Linux: python -m benchmarks.crashes
 
-Each time the server starts, takes uploads and plays until a random moment, which may come before it is ready. The last
-fifth of the kills fall in the season's final round. Exits with 1 if an accepted submission or a published game is lost,
-a game counts twice, or any process outlives the server.
+Each time the server starts, takes uploads and plays until a random moment. One kill in ten comes as it starts, and the
+last fifth fall in the season's final round. Exits with 1 if an accepted submission or a published game is lost, a game
+counts twice, or any process outlives the server.
 """
 
 import contextlib
@@ -29,6 +29,7 @@ from croprl_league.league.hosted.database import League
 from croprl_league.league.hosted.ladder import Ladder
 
 SET_CHILD_SUBREAPER = 36
+WARMING_SECONDS = 60
 GRACE_SECONDS = 20  # a worker that was still starting sees that the server has gone only once it has loaded
 BOTS = (
     "def agent(obs):\n    print(obs['step'])\n    return obs['legal_actions'][-1]\n",
@@ -52,11 +53,9 @@ class Witness:
     tokens: list[str]
     accepted: dict[int, bytes] = field(default_factory=dict)
     games: dict[int, list[float | None]] = field(default_factory=dict)
-    ready: threading.Event = field(default_factory=threading.Event)
 
     def use(self, server: Server, chance: random.Random) -> None:
         address = address_in(greeting(server))
-        self.ready.set()
         with contextlib.suppress(requests.RequestException):
             while address:
                 source = f"{chance.choice(BOTS)}# {chance.random()}\n".encode()
@@ -72,11 +71,11 @@ class Witness:
 def kill_once(folder: Path, witness: Witness, chance: random.Random, longest: float, early: bool) -> Counter[str]:
     ours, environment = descendants(), os.environ | {"TMPDIR": str(folder.parent)}
     with serving(folder, "--workers", "2", env=environment, stderr=subprocess.DEVNULL) as server:
-        witness.ready.clear()
         user = threading.Thread(target=witness.use, args=(server, random.Random(chance.random())))
         user.start()
-        if not early:
-            witness.ready.wait(120)
+        give_up = time.monotonic() + WARMING_SECONDS
+        while not early and not bots_running(server) and time.monotonic() < give_up:
+            time.sleep(0.05)
         time.sleep(chance.uniform(0, 1 if early else longest))
         seen = Counter({"with bots running": bots_running(server), "ended by itself": server.poll() is not None})
         server.kill()
@@ -130,7 +129,7 @@ def draw_final(league: League) -> set[int]:
 
 @click.command()
 @click.option("--kills", default=50, show_default=True)
-@click.option("--longest", default=6.0, show_default=True, help="Seconds that a server may live once it is ready.")
+@click.option("--longest", default=2.0, show_default=True, help="Seconds that a server may live once it plays.")
 @click.option("--seed", default=1, show_default=True)
 def main(kills: int, longest: float, seed: int) -> None:
     ctypes.CDLL(None).prctl(SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans become our children, so none can hide
@@ -140,7 +139,7 @@ def main(kills: int, longest: float, seed: int) -> None:
         tempfile.TemporaryDirectory() as scratch,
         founding.found_league(Path(scratch, "league"), "croprl", None, proposal) as league,
     ):
-        limits = {"daily_quota": 10**6, "requests_per_minute": 10**6, "settle_games": 10**6, "final_games": 4 * kills}
+        limits = {"daily_quota": 10**6, "requests_per_minute": 10**6, "settle_games": 10**6, "final_games": 8 * kills}
         founding.change_settings(league, limits)
         witness = Witness([teams.issue_token(league, teams.add_team(league, f"Team {n}")) for n in range(4)])
         for number in range(kills):

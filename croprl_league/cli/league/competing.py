@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,9 +13,11 @@ from croprl_league.cli import options as shared
 from croprl_league.cli.league.shared import ladder_from, open_league
 from croprl_league.cli.output import print_json, print_table, warn
 from croprl_league.errors import InputError
-from croprl_league.games.interface import Json
 from croprl_league.league.wording import amount
 from croprl_league.text import printable
+
+if TYPE_CHECKING:
+    from croprl_league.games.interface import Json
 
 _LOG_LINES = 30
 _PATIENCE_SECONDS = 600
@@ -55,7 +58,7 @@ def submit(place: str, source: str, token: str | None, team: str | None, wait: b
     sys.exit(1 if bot["state"] == "failed" else 0)
 
 
-def _submit_to_site(url: str, source: str, token: str | None, team: str | None) -> tuple[Json, Callable[[], Json]]:
+def _submit_to_site(url: str, source: str, token: str | None, team: str | None) -> "tuple[Json, Callable[[], Json]]":
     from croprl_league.league.hosted.client import Site, pack_bot
 
     if team or not token:
@@ -66,7 +69,7 @@ def _submit_to_site(url: str, source: str, token: str | None, team: str | None) 
     return receipt, lambda: site.get(f"bots/{receipt['id']}")
 
 
-def _submit_to_folder(folder: Path, source: str, team: str | None, wait: bool) -> tuple[Json, Callable[[], Json]]:
+def _submit_to_folder(folder: Path, source: str, team: str | None, wait: bool) -> "tuple[Json, Callable[[], Json]]":
     from croprl_league.league.hosted import profiles, seasons, submissions, teams
     from croprl_league.league.hosted.client import pack_bot
     from croprl_league.league.hosted.ladder import LadderBusy, sole_runner
@@ -79,7 +82,7 @@ def _submit_to_folder(folder: Path, source: str, team: str | None, wait: bool) -
             team_id = teams.team_named(league, team) or teams.add_team(league, team)
             receipt = submissions.submit(league, team_id, *upload)
 
-    def look() -> Json:
+    def look() -> "Json":
         with open_league(folder) as league:
             if wait and receipt["id"] in submissions.awaiting_validation(league).values():
                 with contextlib.suppress(LadderBusy), sole_runner(folder):  # else the server validates it
@@ -100,7 +103,7 @@ def standings(place: str, season: int | None, retired: bool, as_json: bool) -> N
     print_standings(standings_of(place, season, retired), as_json)
 
 
-def standings_of(place: str, season: int | None = None, retired: bool = False) -> Json:
+def standings_of(place: str, season: int | None = None, retired: bool = False) -> "Json":
     from croprl_league.league.hosted import leaderboard, seasons, storage
     from croprl_league.league.hosted.client import Site, is_url
 
@@ -113,7 +116,7 @@ def standings_of(place: str, season: int | None = None, retired: bool = False) -
         return {"season": leaderboard.season_json(league, chosen), "standings": rows, "notice": notice}
 
 
-def print_standings(board: Json, as_json: bool) -> None:
+def print_standings(board: "Json", as_json: bool) -> None:
     if as_json:
         return print_json(board)
     season = board["season"]
@@ -125,7 +128,7 @@ def print_standings(board: Json, as_json: bool) -> None:
     warn([printable(board["notice"])] if board["notice"] else [])
 
 
-def _cells(row: Json) -> list[object]:
+def _cells(row: "Json") -> list[object]:
     bot = row["name"] if row["team_id"] is None else f"{row['name']} v{row['version']}"
     bot += "" if row["state"] == "active" else f" ({row['state']})"
     interval = "{:.0f} to {:.0f}".format(*row["rating_interval"]) if row["rating_interval"] else "-"

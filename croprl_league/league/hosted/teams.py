@@ -74,7 +74,7 @@ def set_team_disabled(league: League, team: int, disabled: bool) -> None:
 
 def issue_token(league: League, team: int | None) -> str:
     """For a team, or for the organiser. It replaces their last one."""
-    token = f"crl_{secrets.token_hex(20)}"
+    token = f"crl_{secrets.token_hex(16)}"
     with league.transaction():
         revoke_token(league, team)
         league.db.execute("INSERT INTO tokens VALUES (?, ?)", (_hash(token), team))
@@ -97,7 +97,7 @@ def holder_of(league: League, token: str) -> Holder | None:
 
 
 def _hash(token: str) -> str:
-    """A token has 160 random bits, so a fast hash with no salt is enough."""
+    """A token has 128 random bits, so a fast hash with no salt is enough."""
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 

@@ -24,6 +24,7 @@ def standings() -> str:
     page = min(number_asked("page") or 1, pages)
     own_team = g.holder and g.holder.team
     shown = [row for at, row in enumerate(rows) if at // _ROWS + 1 == page or (own_team and row["team_id"] == own_team)]
+    entrants = [row for row in rows if row["team_id"]]  # a house player may top the table, but can't win
     return render_template(
         "standings.html",
         season=leaderboard.season_json(g.league, season),
@@ -31,7 +32,8 @@ def standings() -> str:
         rows=shown,
         scale=partial(charts.place, charts.rating_axis(shown)),
         bot_count=len(rows),
-        team_count=len({row["team_id"] for row in rows} - {None}),
+        team_count=len({row["team_id"] for row in entrants}),
+        winners=sorted({row["team"] for row in entrants if row["rank"] == entrants[0]["rank"]}),
         page=page,
         pages=pages,
         retired=retired,
