@@ -121,6 +121,7 @@ def test_why_a_bot_will_not_load(arena, source, message):
     ("statement", "message"),
     [
         ("1 / 0", "mybot.py line 4: ZeroDivisionError"),
+        ("obs.water_level", "Unknown key 'water_level'. Did you mean 'current_water_level'?"),
         ("sys.exit()", "mybot.py line 4: It called sys.exit()"),
         ("raise KeyboardInterrupt", "mybot.py line 4: KeyboardInterrupt"),
         ("input()", "mybot.py line 4: EOFError"),

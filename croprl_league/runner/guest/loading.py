@@ -10,6 +10,7 @@ from importlib.machinery import SourceFileLoader
 from typing import Any
 
 from croprl_league.runner import limits
+from croprl_league.structs import Struct
 
 ENTRY = "main.py"
 _CACHED_ENTRY = f"__pycache__/main.{sys.implementation.cache_tag}.pyc"
@@ -61,6 +62,8 @@ def _entry_code(folder: str) -> Any:
 
 def describe(error: BaseException, folder: str, label: str) -> str:
     """Print the bot's part of the traceback to its log, and return one line with the place and the cause."""
+    from croprl_league.errors import unknown  # difflib would weigh on every fork
+
     if isinstance(error, LoadError):
         return f"{label}: {error}"
     frames = error.__traceback__
@@ -77,6 +80,8 @@ def describe(error: BaseException, folder: str, label: str) -> str:
         cause = f"It called sys.exit({'' if error.code is None else repr(error.code)[:200]})"
     elif isinstance(error, ModuleNotFoundError):
         cause = f"{error}. Install it, or if it is yours: a bot with several files is a folder with main.py"
+    elif isinstance(error, AttributeError) and isinstance(error.obj, Struct):
+        cause = f"AttributeError: {unknown('key', error.name, map(str, error.obj))}"[:500]
     elif isinstance(error, MemoryError):
         cause = f"It ran out of memory. A confined bot may use {limits.MEMORY_BYTES // limits.MEGABYTE:,} MB"
     elif isinstance(error, EOFError):
