@@ -14,7 +14,7 @@ from croprl_league.config.tables import Table, overlay
 from croprl_league.config.validation import Schema, checked, number, read_json
 from croprl_league.errors import InputError, choose
 from croprl_league.seeds import keyed_bytes
-from croprl_league.text import defuse
+from croprl_league.text import defuse, printable
 
 Climate = dict[str, Any]
 
@@ -158,5 +158,5 @@ def _checked_for_game(given: Any, prices: PriceTable, source: str) -> Climate:
         low, high = climate.get("sample", {}).get(key, (1, 1))
         if low > high:
             raise InputError(f"{source}: sample.{key} is [{low}, {high}], but the lower end comes first.")
-    # Climate files get passed around, and these two end up in Kaggle's pages.
-    return climate | {key: defuse(climate[key]) for key in ("name", "description") if key in climate}
+    # Climate files get passed around, and these two end up in terminals and in Kaggle's pages.
+    return climate | {key: printable(defuse(climate[key])) for key in ("name", "description") if key in climate}

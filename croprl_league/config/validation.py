@@ -9,6 +9,7 @@ from typing import Any
 import jsonschema
 
 from croprl_league.errors import InputError, unknown
+from croprl_league.text import printable
 
 Schema = dict[str, Any]
 
@@ -35,7 +36,7 @@ def checked(value: Any, schema: Schema, source: str = "") -> Any:
         if error:
             raise _explain(error)
     except InputError as error:
-        raise InputError(f"{source}: {error}" if source else str(error)) from None
+        raise InputError(printable(f"{source}: {error}" if source else str(error))) from None
     return value
 
 
@@ -91,9 +92,11 @@ def _tidy(value: Any, schema: Schema, path: tuple[str, ...]) -> Any:
         if not math.isfinite(value):
             raise InputError(f"{where or 'The value'} is {json.dumps(value)}, but must be a finite number.")
         if value.is_integer() and "integer" in schema.get("type", ""):
-            return int(value)
+            value = int(value)
     elif not isinstance(value, str | int | None):
         raise InputError(f"{where} is {value!r:.80}, which JSON can't hold.")
+    if isinstance(value, int) and abs(value) >= 2**63:  # Kaggle's schemas have no maximum, but bots get msgpack
+        raise InputError(f"{where or 'The value'} is too large: a whole number must fit in 64 bits.")
     return value
 
 

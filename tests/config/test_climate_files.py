@@ -84,3 +84,9 @@ def test_adding_a_file_adds_a_climate_and_its_variant_and_the_file_is_checked(tm
     result = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=False)
     assert "'base': 4321" in result.stdout
     assert "typo.json: Unknown setting 'bse' in CORN. Did you mean 'base'?" in result.stderr
+
+
+def test_a_climate_cannot_write_to_the_terminal():
+    assert check_settings({"customClimate": {"name": "\x1b[2J"}})["customClimate"]["name"] == r"\x1b[2J"
+    with pytest.raises(InputError, match=r"croprl\.\\x1b is NaN"):
+        check_settings({"customClimate": {"marketParams": {"croprl": {"\x1b": float("nan")}}}})

@@ -10,6 +10,7 @@ from croprl_league.config.resolve import check_settings, resolve
 from croprl_league.config.schema import settings_schema
 from croprl_league.config.variants import croprl_variants
 from croprl_league.errors import InputError
+from croprl_league.games import load_game
 from tests.farming import Match, erratic, plain
 
 
@@ -170,3 +171,10 @@ def test_the_longest_game_at_the_highest_rates_stays_finite():
     match.step("TAKE_LOAN")
     assert plain(match.wait(1199))["done"]
     assert -np.inf < match.scores[0] < -1e80
+
+
+@pytest.mark.parametrize(("game", "key"), [("croprl", "initialCash"), ("kaggriculture", "startingMoney")])
+@pytest.mark.parametrize("value", [2**64, 10**5000], ids=["65 bits", "unprintable"])
+def test_a_whole_number_that_bots_could_not_be_sent(game, key, value):
+    with pytest.raises(InputError, match=f"{key} is too large"):
+        load_game(game).check_settings({key: value})
