@@ -58,7 +58,7 @@ def load_bot(given: str | Path, game: Game) -> Bot:
                 bot = make_bot(name, {ENTRY: bundled[name]}, f"{name}.py")
                 return replace(bot, repeatable=name not in game.unrepeatable_bots)
             if not path.suffix and not path.exists():
-                raise unknown("bot", text, bundled)
+                raise unknown("bot", text, [*bundled, *(file.name for file in Path().glob("*.py"))])
         if path.is_dir():
             return _with_entry(path.resolve().name, read_folder(path), str(path))
         with path.open("rb") as file:

@@ -11,4 +11,5 @@ OPEN_FILES = 64
 THREADS = 128
 ACTION_BYTES = 64 * 1024  # as JSON
 ACTION_DEPTH = 16
+ACTION_CONTAINERS = 1000  # Kaggle's games keep every action, and 64 KB of small dicts a step would take gigabytes
 LOG_BYTES = 64 * 1024  # kept for each game: the start and the end

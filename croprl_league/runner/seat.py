@@ -15,7 +15,6 @@ from croprl_league.games.interface import ERROR, INVALID, TIMEOUT
 from croprl_league.runner import limits
 from croprl_league.runner.forking import ForkServer
 from croprl_league.runner.guest import wire
-from croprl_league.runner.guest.encoding import MOST_CONTAINERS
 from croprl_league.runner.guest.loading import ENTRY, place
 from croprl_league.runner.logs import Log
 from croprl_league.runner.metering import Meter
@@ -193,4 +192,4 @@ def _too_intricate(answer: Any) -> bool:
         containers += len(level)
         contents = (value.values() if type(value) is dict else value for value in level)
         level = [item for items in contents for item in items if type(item) in (dict, list)]
-    return bool(level) or containers > MOST_CONTAINERS
+    return bool(level) or containers > limits.ACTION_CONTAINERS

@@ -92,6 +92,11 @@ def test_a_file_as_windows_saves_it(arena):
     assert arena.printed(path) == ["é₹"] * 3
 
 
+def test_a_file_in_utf16_says_how_to_save_it(arena):
+    (arena.folder / "mybot.py").write_text(WAITS, encoding="utf-16")
+    assert "Save it as UTF-8" in arena.probe(arena.folder / "mybot.py").error
+
+
 def test_the_last_callable_plays(arena):
     assert actions(arena.play(WAITS + "def later(obs):\n    return 'FERTILIZE'\n"))[0] == "FERTILIZE"
 

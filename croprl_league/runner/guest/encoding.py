@@ -7,7 +7,6 @@ from typing import Any
 
 from croprl_league.runner import limits
 
-MOST_CONTAINERS = 1000  # Kaggle's games keep every action, and 64 KB of small dicts a step would take gigabytes
 _LONGEST_TEXT = 10_000
 
 
@@ -48,8 +47,8 @@ class ActionEncoder:
         if depth == 0:
             raise UnreadableError(f"Its action is nested over {limits.ACTION_DEPTH} deep.")
         self._containers += 1
-        if self._containers > MOST_CONTAINERS:
-            raise UnreadableError(f"Its action has over {MOST_CONTAINERS:,} lists and dicts.")
+        if self._containers > limits.ACTION_CONTAINERS:
+            raise UnreadableError(f"Its action has over {limits.ACTION_CONTAINERS:,} lists and dicts.")
         if isinstance(value, Mapping):
             return {str(key): self._plain(item, depth - 1) for key, item in value.items()}
         if isinstance(value, tuple):

@@ -73,7 +73,9 @@ def describe(error: BaseException, folder: str, label: str) -> str:
 
     places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(frames)]
     cause = f"{type(error).__name__}: {error}".removesuffix(": ")[:500]
-    if isinstance(error, SyntaxError):
+    if not places and "null bytes" in cause:
+        cause = "It is not UTF-8 text; perhaps it is UTF-16. Save it as UTF-8"
+    elif isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno or 1))
         cause = f"{type(error).__name__}: {error.msg}"
     elif isinstance(error, SystemExit):

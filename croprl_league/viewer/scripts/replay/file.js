@@ -1,6 +1,6 @@
 import { ReplayError } from "./check.js";
 
-const MAX_MEGABYTES = 400; // above the longest game, and below the longest string that browsers can hold
+const MAX_MEGABYTES = 400; // below the longest string that browsers can hold
 
 /** Reads a .json or .json.gz file, whatever it is called. */
 export async function readReplayFile(file) {
