@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from croprl_league import viewer
+from croprl_league.errors import InputError
 from croprl_league.games import load_game
 from croprl_league.games.croprl.game import bundled_bot_files
 from croprl_league.games.croprl.specification import specification
@@ -49,6 +50,8 @@ def register() -> None:
 
 
 def make(name: str, configuration: Mapping[str, Any] | None, **options: Any) -> Any:
+    if not isinstance(name, str):
+        raise InputError(f'The game is {name!r:.80}, but must be a name. Settings go second: make("croprl", {{...}}).')
     game = load_game(name)
     settings = game.check_settings(configuration)
     if isinstance(game, KaggleGame):

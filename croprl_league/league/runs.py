@@ -1,6 +1,7 @@
 """A round robin or a comparison in a folder: planned once, stored game by game, and resumable."""
 
 import contextlib
+import os
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,6 +18,7 @@ from croprl_league.league.executors import Executor, play_all
 from croprl_league.league.schedule import Fixture, PairedGames, RoundRobin
 from croprl_league.league.store import FILE_NAME, Store
 from croprl_league.runner.bots import Bot, load_bots
+from croprl_league.runner.guest.loading import ENTRY
 from croprl_league.runner.results import Match
 
 RUNS_FOLDER = Path("runs")
@@ -55,8 +57,8 @@ def make_plan(
     replays: bool,
     question: Question | None = None,
 ) -> Plan:
-    absolute = [str(Path(source).absolute()) if Path(source).exists() else source for source in sources]
-    return Plan(conditions, absolute, [bot.digest for bot in bots], episodes, replays, question)
+    origins = [_origin(source, bot) for source, bot in zip(sources, bots, strict=True)]
+    return Plan(conditions, origins, [bot.digest for bot in bots], episodes, replays, question)
 
 
 def check_unused(folder: Path | None) -> None:
@@ -120,6 +122,13 @@ def play_missing(store: Store, bots: Sequence[Bot], executor: Executor) -> Itera
     for fixture, result in play_all(executor, missing):
         store.add_game(fixture.number, [ids[index] for index in fixture.seats], result)
         yield fixture.number
+
+
+def _origin(source: str, bot: Bot) -> str:
+    """A source that means the same from any folder, as text that JSON can hold."""
+    is_folder = os.path.isdir(source) and bot.entry_label.lower() == ENTRY  # not one that shares a bundled bot's name
+    origin = str(Path(source).absolute()) if is_folder or os.path.isfile(source) else source
+    return origin.encode(errors="replace").decode()
 
 
 def _claim(folder: Path | None) -> Path:

@@ -169,3 +169,8 @@ def test_a_trainee_cannot_reach_the_hidden_field_as_an_attribute(make):
     first = make().train([None, "starter"]).reset()
     assert not hasattr(first, "secret")
     assert make().train(["starter", None]).reset().market.params.CORN.base == 1200
+
+
+def test_settings_in_place_of_the_game_are_refused():
+    with pytest.raises(InputError, match="Settings go second"):
+        croprl_league.make({"seed": 7})

@@ -32,3 +32,11 @@ def test_a_run_under_other_rules_is_not_resumed(tmp_path, bots):
     runs.start_run(tmp_path, runs.make_plan(conditions, SOURCES, bots, 1, False), bots).close()
     with Store(tmp_path) as store, pytest.raises(InputError, match=r"under rules 0\.0\.1"):
         runs.reload_bots(store)
+
+
+def test_a_bundled_bot_is_found_again_beside_a_folder_of_its_name(tmp_path, monkeypatch, bots):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "baseline").mkdir()
+    plan = runs.make_plan(choose_conditions(players=2), SOURCES, bots, 1, False)
+    with runs.start_run(tmp_path / "run", plan, bots) as store:
+        assert runs.reload_bots(store) == bots

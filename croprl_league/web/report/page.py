@@ -37,7 +37,7 @@ def write_report(store: Store, found: Findings) -> Path:
         points=found.ranking.points[:MOST_IN_HEAT_MAP, :MOST_IN_HEAT_MAP].tolist(),
     )
     path = store.folder / FILE_NAME
-    path.write_text(page, encoding="utf-8")
+    path.write_text(page, encoding="utf-8", errors="replace")  # the folder's name may not be UTF-8
     return path
 
 

@@ -1,5 +1,7 @@
+import os
 import random
 import shutil
+import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -107,3 +109,11 @@ def test_a_large_field(page, tmp_path):
         50,
     ]
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_paths_that_are_not_utf8(tmp_path):
+    name = os.fsdecode(b"caf\xe9")
+    (tmp_path / f"{name}.py").write_text("def agent(obs):\n    return 0\n")
+    run("eval", f"{name}.py", "--episodes", 1, "--out", name, *SHORT, cwd=tmp_path)
+    assert "caf?" in (tmp_path / name / "report.html").read_text("utf-8")
