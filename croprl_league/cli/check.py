@@ -1,13 +1,16 @@
 """croprl check: one bot's health."""
 
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from croprl_league.cli import options as shared
 from croprl_league.cli.output import print_json, print_table, warn
-from croprl_league.league.wording import amount, label
+from croprl_league.league.wording import amount, counted, label
+
+if TYPE_CHECKING:
+    from croprl_league.league.checking import Checkup
 
 _LOG_LINES = 15
 
@@ -28,28 +31,45 @@ def command(source: str, as_json: bool, **options: Any) -> None:
     conditions, bot = shared.conditions_from(options, None), load_bot(source, game)
     with shared.executor_from(options) as executor:
         checkup = check_bot(executor, conditions, bot)
-    failed = [seat for seat in checkup.games.values() if seat.failure]
     if as_json:
         print_json(checkup)
-        sys.exit(1 if failed else 0)
+    else:
+        _print_checkup(checkup, conditions.seed)
+    sys.exit(1 if any(seat.failure for seat in checkup.games.values()) else 0)
 
+
+def _print_checkup(checkup: "Checkup", seed: int) -> None:
     warn(checkup.warnings)
-    rows = [(name, seat.status, amount(seat.score), sum(seat.illegal.values())) for name, seat in checkup.games.items()]
-    print_table(["Climate", "Status", "Score", "Illegal actions"], rows, left=2)
+    print_table(
+        ["Climate", "Status", "Score", f"Best {checkup.rival}", "Illegal actions"],
+        [
+            (name, seat.status, amount(seat.score), amount(checkup.rival_scores[name]), sum(seat.illegal.values()))
+            for name, seat in checkup.games.items()
+        ],
+        left=2,
+    )
+    failed = [seat for seat in checkup.games.values() if seat.failure]
     illegal = ", ".join(f"{label(reason)} {count:,}" for reason, count in checkup.illegal_actions.items())
-    memory = (
-        f"{checkup.peak_memory / 2**20:,.0f} MB with Python and its libraries" if checkup.peak_memory else "unknown"
-    )
-    click.echo(f"\nEntry point:     {checkup.entry_point}")
-    click.echo(f"Slowest step:    {1000 * checkup.slowest_step:,.1f} ms")
-    click.echo(f"Memory:          {memory}")
-    click.echo(f"Illegal actions: {illegal or 'none'}")
-    click.echo(
-        f"Same seed twice: {'same score' if checkup.repeats else 'different scores, so comparisons need more games'}"
-    )
-    click.echo("Under env.run:   " + ("\n                 ".join(checkup.kaggle_differences) or "no difference found"))
-    if log := (failed or list(checkup.games.values()))[0].log.splitlines():
+    repeats = "same score" if checkup.repeats else "different scores, so comparisons need more games"
+    facts = {
+        "Entry point": [checkup.entry_point],
+        "Slowest step": [f"{1000 * checkup.slowest_step:,.1f} ms"],
+        "Memory": [f"{checkup.peak_memory / 2**20:,.0f} MB with Python and its libraries"] * bool(checkup.peak_memory),
+        "Illegal actions": [illegal or "none", *checkup.refusals],
+        "Same seed twice": [] if failed else [repeats],
+        "Under env.run": checkup.kaggle_differences or ["no difference found"],
+    }
+    click.echo()
+    for heading, lines in facts.items():
+        for index, line in enumerate(lines):
+            click.echo(f"{'' if index else heading + ':':<17}{line}")
+    log = (failed or list(checkup.games.values()))[0].log.splitlines()
+    if any(not line.startswith("[") for line in log) or any(line.startswith("[sandbox]") for line in log):
         click.echo("\nThe end of its log:\n" + "\n".join(f"  {line[:300]}" for line in log[-_LOG_LINES:]))
-    for message in dict.fromkeys(seat.failure.message for seat in failed if seat.failure):
-        click.secho(f"\nFailed: {message}", fg="red")
-    sys.exit(1 if failed else 0)
+
+    again = f"--seed {seed} plays these games again."
+    if failure := next((seat.failure for seat in failed), None):
+        click.secho(f"\nFailed {len(failed)} of {counted(len(checkup.games), 'game')}: {failure.message}", fg="red")
+        click.echo(again)
+    else:
+        click.echo(f"\nIt finished every game{', but lost points to illegal actions' if illegal else ''}. {again}")

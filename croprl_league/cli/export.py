@@ -39,6 +39,8 @@ def command(folder: Path, kind: str | None, table: str | None, out: Path | None)
             head = export.findings_json(store, findings(store), diagnose=True)
             with _opened(out) as file:
                 return print_json(head, file, games=export.games_json(store))
+        if table == "accounts" and next(iter(export.account_rows(store)), None) is None:
+            raise InputError(f"{folder} has no accounts: its game keeps none. Choose another --table.")
         rows = {"accounts": export.account_rows, "games": export.seat_rows}.get(table or "games")
         chosen = rows(store) if rows else export.standings_rows(ranking(store))
         with _opened(out) as file:

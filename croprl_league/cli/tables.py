@@ -55,7 +55,7 @@ def print_standings(ranking: "Ranking") -> None:
 
 def print_contrasts(result: "Comparison") -> None:
     print_table(
-        [f"{result.new} less {result.old}", "Seeds", "Score", "95%", "Placing (lower is better)", "95%"],
+        [f"{result.new} minus {result.old}", "Seeds", "Score", "95%", "Placing (lower is better)", "95%"],
         [
             (
                 name,
@@ -73,6 +73,8 @@ def print_diagnoses(diagnoses: Sequence["Diagnosis"]) -> None:
         winner, *rivals = with_accounts
         for start in range(0, len(rivals) or 1, _RIVALS_IN_A_TABLE):
             _print_statement([winner, *rivals[start : start + _RIVALS_IN_A_TABLE]])
+        if rivals:
+            click.echo(f"\nA gap is a bot's figure minus {winner.bot}'s. Under 'Lost to', more is worse.")
     else:
         click.echo("\nThere are no accounts to show: this game keeps none, or no bot finished.")
     for diagnosis in diagnoses:
@@ -80,6 +82,8 @@ def print_diagnoses(diagnoses: Sequence["Diagnosis"]) -> None:
         for game in diagnosis.worst_games:
             outcome = "forfeit" if game.score is None else amount(game.score)
             click.echo(f"  Worst: {outcome:>8}  {game.replay or f'seed {game.seed}, {game.climate} climate'}")
+    if any(game.replay for diagnosis in diagnoses for game in diagnosis.worst_games):
+        click.echo("\nThose are each bot's lowest scores. To watch one: croprl view FILE")
 
 
 def _mean(score: "ClimateScore") -> str:

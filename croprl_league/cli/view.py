@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from croprl_league.cli.output import new_file
+from croprl_league.errors import InputError
 
 
 @click.command("view")
@@ -24,6 +25,8 @@ def command(replay: Path, out: Path | None, launch: bool | None) -> None:
     from croprl_league.kaggle.pages import replay_page
     from croprl_league.runner.replays import read_replay
 
+    if replay.is_dir():
+        raise InputError(f"{replay} is a folder. Give one of the files in its replays/, or open its report.html.")
     page = replay_page(read_replay(replay))
     out = out or Path(tempfile.mkdtemp(prefix="replay-"), f"{replay.name.split('.')[0]}.html")
     with new_file(out) as file:

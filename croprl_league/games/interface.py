@@ -24,6 +24,7 @@ class Episode(Protocol):
     configuration: Json  # as bots see it: no seed
     statuses: list[str]  # Kaggle's, by seat
     overage: list[float]  # each seat's bank of seconds; the caller draws on it before `step`
+    complaints: dict[int, str]  # by seat: why its last action was refused, where the game plays on and says why
 
     def observation(self, seat: int) -> Json:
         """What this seat's bot sees now. Its nested values are the episode's own: copy them before any change."""

@@ -24,6 +24,7 @@ class InterpretedEpisode:
         self._read = _action_reader(self._action_schema)
         self._shared = [key for key, field in env.specification.observation.items() if field.get("shared")]
         self._rejections: dict[int, str] = {}
+        self.complaints: dict[int, str] = {}
         self.configuration: Json = env.configuration
         self.statuses: list[str] = [seat.status for seat in env.state]
         self.overage: list[float] = [seat.observation.remainingOverageTime for seat in env.state]

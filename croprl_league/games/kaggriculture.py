@@ -16,6 +16,7 @@ from croprl_league.config.variants import Variant, climate_variants
 from croprl_league.games.interface import Json
 from croprl_league.games.interpreted import KaggleGame, kaggle_environments
 
+_LARGEST_BOARD = 100  # Kaggle sets no limit, and every step copies the whole board
 _SHAPES = ("linear", "sq", "sqrt", "log", "log10", "hinge")
 
 
@@ -32,7 +33,9 @@ class Kaggriculture(KaggleGame):
         return climate_variants(players=2)
 
     def settings_schema(self) -> dict[str, Json]:
-        return super().settings_schema() | climate_settings_schema(self._prices) | {"seed": SEED}
+        schema = super().settings_schema()
+        schema["boardSize"] = schema["boardSize"] | {"maximum": _LARGEST_BOARD}
+        return schema | climate_settings_schema(self._prices) | {"seed": SEED}
 
     def check_settings(self, settings: Mapping[str, Any] | None) -> Json:
         return super().check_settings(with_climate_loaded(as_mapping(settings), self._prices))

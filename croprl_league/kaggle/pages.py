@@ -11,8 +11,13 @@ from croprl_league.text import defuse
 
 def replay_page(replay: Json) -> str:
     """One HTML document: CropRL in this project's viewer, and other games in their own."""
-    if replay["name"] == "croprl":
-        return viewer.replay_page(replay)
+    try:
+        return viewer.replay_page(replay) if replay["name"] == "croprl" else _visualizer_page(replay)
+    except RecursionError:
+        raise InputError("The replay is not a Kaggle episode: it is nested too deeply.") from None
+
+
+def _visualizer_page(replay: Json) -> str:
     # Kaggle's pages embed the episode as it is, and this one may come from anywhere.
     episode = json.loads(defuse(json.dumps(replay, ensure_ascii=False)))
     names = episode.get("info", {}).get("TeamNames") or []

@@ -12,9 +12,11 @@ from croprl_league.league.executors import Executor, play_all
 from croprl_league.league.preflight import probe_bots, warnings
 from croprl_league.runner.bots import Bot, load_bot
 from croprl_league.runner.guest.loading import ENTRY
-from croprl_league.runner.results import Match, SeatResult
+from croprl_league.runner.logs import REMARK
+from croprl_league.runner.results import Match, Result, SeatResult
 from croprl_league.seeds import derive_seed
 
+_REFUSALS_SHOWN = 5
 _HABITS = {
     "dunder_file": "It uses __file__, which env.run leaves undefined.",
     "late_import": "It imports its own module inside a function. env.run finds its modules only while main.py loads.",
@@ -28,9 +30,12 @@ class Checkup(msgspec.Struct):
     bot: str
     entry_point: str
     games: dict[str, SeatResult]  # the bot's own seat, by climate
+    rival: str  # the bot in the other seats
+    rival_scores: dict[str, float | None]  # the best of theirs, by climate
     slowest_step: float  # seconds, with its loading
     peak_memory: int  # bytes
     illegal_actions: dict[str, int]
+    refusals: list[str]  # the first few, in the game's words
     repeats: bool  # whether one seed, played twice, gave one score
     warnings: list[str]
     kaggle_differences: list[str]
@@ -53,14 +58,22 @@ def check_bot(executor: Executor, conditions: Conditions, bot: Bot) -> Checkup:
     differences += sorted({caveat for seat in seats for caveat in seat.caveats})
     differences += [_BOM] * bot.files[ENTRY].startswith(codecs.BOM_UTF8)
     differences += [_DATA_FILES] * any(not name.lower().endswith((".py", ".md")) for name in bot.files)
+    remarks = (line.removeprefix(REMARK) for seat in seats for line in seat.log.splitlines() if line.startswith(REMARK))
     return Checkup(
         bot=bot.name,
         entry_point=f"{probe.entry} in {bot.entry_label}",
         games=dict(zip(conditions.climates, seats, strict=True)),
+        rival=rival.name,
+        rival_scores={climate: _best_rival(results[index]) for index, climate in enumerate(conditions.climates)},
         slowest_step=max(seat.slowest_step for seat in seats),
         peak_memory=max(seat.peak_memory for seat in seats),
         illegal_actions=dict(sum((Counter(seat.illegal) for seat in seats), Counter[str]())),
+        refusals=list(dict.fromkeys(remarks))[:_REFUSALS_SHOWN],
         repeats=again.score == seats[0].score,
         warnings=warnings([bot], [probe]),
         kaggle_differences=differences,
     )
+
+
+def _best_rival(result: Result) -> float | None:
+    return max((seat.score for seat in result.seats[1:] if seat.score is not None), default=None)

@@ -14,6 +14,7 @@ _Games = tuple[str, float]  # a series, and the last number in it that counts
 
 WORST_GAMES = 3
 _LEAKS_NAMED = 3
+_NOT_SPENDING = "repaid"  # it only gives back what was borrowed
 
 
 class Example(msgspec.Struct):
@@ -29,7 +30,7 @@ class Diagnosis(msgspec.Struct):
     accounts: Accounts  # means over its finished games; empty if there are none, or the game keeps no accounts
     winner: str
     against_winner: Accounts  # its amounts less the winner's
-    leaks: dict[str, float]  # the losses and penalties in which it most exceeds the winner, worst first
+    leaks: dict[str, float]  # the losses, spending and penalties in which it most exceeds the winner, worst first
     worst_games: list[Example]  # forfeits first
     best_game: Example
 
@@ -56,6 +57,8 @@ def diagnose(
 def _leaks(accounts: Accounts, gaps: Accounts) -> dict[str, float]:
     # The winner's loss may be negative, as when it sells above the spot price. That is no loss of this bot's.
     costs = {line: min(gap, accounts["losses"][line]) for line, gap in gaps.get("losses", {}).items()}
+    spending = [line for line, amount in accounts.get("cash", {}).items() if amount < 0 and line != _NOT_SPENDING]
+    costs |= {f"spending on {line}": -gaps["cash"][line] for line in spending}
     costs |= {f"{line} penalties": -gap for line, gap in gaps.get("penalties", {}).items()}
     return {line: costs[line] for line in nlargest(_LEAKS_NAMED, costs, key=costs.__getitem__) if costs[line] >= 1}
 

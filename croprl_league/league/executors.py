@@ -2,9 +2,11 @@
 
 import multiprocessing
 import os
+import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -67,7 +69,7 @@ class LocalExecutor:
         return ProcessPoolExecutor(self.workers, multiprocessing.get_context("spawn"), worker.start, arguments)
 
     def _submit(self, task: Callable[[Match[Snapshot]], Outcome], match: Match[Bot]) -> Future[Outcome]:
-        with self._lock:
+        with self._lock, _ctrl_c_held_back():
             self._pending = {future: other for future, other in self._pending.items() if not future.done()}
             self._shelf.make_room({bot.digest for other in self._pending.values() for bot in other.bots})
             shelved = replace(cast(Match[Snapshot], match), bots=tuple(map(self._shelf.put, match.bots)))
@@ -78,6 +80,19 @@ class LocalExecutor:
                 future = self._pool.submit(task, shelved)
             self._pending[future] = shelved
             return future
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A worker that starts now inherits this, so Ctrl-C can't make it print a traceback before it is ready."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def play_all(executor: Executor, matches: Iterable[tuple[Key, Match[Bot]]]) -> Iterator[tuple[Key, Result]]:

@@ -66,7 +66,7 @@ def check_unused(folder: Path | None) -> None:
     if folder and folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give --out a folder.")
     if folder and (taken := [name for name in _OUR_NAMES if (folder / name).exists()]):
-        way_out = f", or go on with that run: --resume {folder}" if FILE_NAME in taken else ""
+        way_out = f". An unfinished eval or compare goes on with --resume {folder}" if FILE_NAME in taken else ""
         raise InputError(f"{folder} already holds {taken[0]}. Choose another --out{way_out}.")
 
 

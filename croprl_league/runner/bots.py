@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -45,7 +46,7 @@ def bot_from_bytes(filename: str, content: bytes) -> Bot:
 
 def load_bot(given: str | Path, game: Game) -> Bot:
     """A .py file, a folder or archive with main.py, a bundled bot's name, or the URL of a Kaggle HTTP agent."""
-    text, path = str(given), Path(given).expanduser()
+    text, path = str(given), Path(os.path.expanduser(given))
     try:
         if text.lower().startswith(("http://", "https://")):
             source = _HTTP_PROXY.format(url=text, game=game.name).encode()

@@ -3,6 +3,7 @@
 from croprl_league.runner import limits
 from croprl_league.text import printable
 
+REMARK = "[game] "  # starts a line that the runner added
 _HALF = limits.LOG_BYTES // 2
 
 

@@ -91,6 +91,8 @@ def ask_seats(episode: Episode, table: Table, seats: dict[int, Seat], step: int)
 def _play_step(episode: Episode, table: Table, seats: dict[int, Seat], results: list[SeatResult], step: int) -> None:
     actions, faults = ask_seats(episode, table, seats, step)
     episode.step(actions, faults)
+    for index, complaint in episode.complaints.items():
+        seats[index].remark(complaint)
     # A game may end a failed bot as DONE with its money, as Kaggriculture does, so each step is looked at.
     for index, status in enumerate(episode.statuses):
         if (status != ACTIVE or index in faults) and not results[index].failure:

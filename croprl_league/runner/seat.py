@@ -16,7 +16,7 @@ from croprl_league.runner import limits
 from croprl_league.runner.forking import ForkServer
 from croprl_league.runner.guest import wire
 from croprl_league.runner.guest.loading import ENTRY, place
-from croprl_league.runner.logs import Log
+from croprl_league.runner.logs import REMARK, Log
 from croprl_league.runner.metering import Meter
 from croprl_league.runner.shelf import Snapshot
 from croprl_league.runner.spawning import Spawner
@@ -24,6 +24,7 @@ from croprl_league.text import defuse, printable
 
 _CHUNK = 2**16  # all that a pipe holds
 _SEND_SECONDS = 30
+_MOST_REMARKS = 20
 _GARBLED = "It wrote to the runner's own file descriptor."
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.json.Decoder().decode
@@ -47,7 +48,7 @@ class Seat:
         self.message = ""
         self.step, self.allowance, self.seconds, self.slowest = 0, 0.0, 0.0, 0.0
         self.converted: list[str] = []  # types in its actions that are not plain JSON
-        self._log, self._inbox = Log(), b""
+        self._log, self._remarks, self._inbox = Log(), set[str](), b""
 
     def ask(self, request: Any, step: int, allowance: float) -> None:
         self.seconds = 0.0
@@ -99,6 +100,12 @@ class Seat:
             self._log.add(data, self.step)
         return data != b""
 
+    def remark(self, text: str) -> None:
+        """Tell the bot's author something in its log, once."""
+        if text not in self._remarks and len(self._remarks) < _MOST_REMARKS:
+            self._remarks.add(text)
+            self._log.add(f"{REMARK}{text}\n".encode(), self.step)
+
     def log(self) -> str:
         return self._in_authors_terms(self._log.text())
 
@@ -143,7 +150,7 @@ class Seat:
             self.fail(TIMEOUT, f"It took {self.seconds:.1f} s, and had {self.allowance:.1f} s left.")
         elif kind == wire.UNREADABLE:
             self.fault, self.message, self.answer = INVALID, printable(defuse(str(self.answer)[:200])), None
-            self._log.add(f"[runner] {self.message}\n".encode(), self.step)
+            self.remark(self.message)
         elif kind != wire.ANSWER or (len(body) > limits.ACTION_DEPTH and _too_intricate(self.answer)):
             self.fail(ERROR, _GARBLED)
 

@@ -16,6 +16,7 @@ def test_illegal_actions_and_what_kaggle_would_do_differently(tmp_path):
     (tmp_path / "main.py").write_text(source, encoding="utf-8-sig")
     text = run("check", "main.py", *SHORT, cwd=tmp_path).stdout
     assert f"empty store {5 * 6 * 4}" in text  # climates, months, slots
+    assert "SELL_INVENTORY is illegal now: the store is empty." in text
     for words in "act in main.py", "__file__", "inside a function", "numpy array", "byte order mark":
         assert words in text
 
@@ -25,5 +26,5 @@ def test_a_bot_that_fails_in_one_climate(tmp_path):
     (tmp_path / "mybot.py").write_text(source)
     text = run("check", "mybot.py", *SHORT, cwd=tmp_path, status=1).stdout
     assert text.count("ERROR") == 1
-    assert "Failed: mybot.py line 3: ZeroDivisionError" in text
+    assert "Failed 1 of 5 games: mybot.py line 3: ZeroDivisionError" in text
     assert "thinking" in text

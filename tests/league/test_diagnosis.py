@@ -28,6 +28,15 @@ def test_means_gaps_leaks_and_worst_games(tmp_path):
     assert [game.seed for game in [*dud.worst_games, dud.best_game]] == [2, 3, 1, 1]
 
 
+def test_overspending_is_a_leak_and_repaying_a_loan_is_not(tmp_path):
+    books = {
+        "ace": {"cash": {"sold": 900, "irrigation": -100, "repaid": 0}},
+        "dud": {"cash": {"sold": 500, "irrigation": -400, "repaid": -5000}},
+    }
+    with store_of(tmp_path, [result(1, {"ace": 9, "dud": 5}, accounts=books)]) as store:
+        assert findings(store).diagnoses[1].leaks == {"spending on irrigation": 300}
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_cash_lines_still_add_up_once_rounded(tmp_path, seed):
     luck = random.Random(seed)

@@ -132,13 +132,16 @@ class CropEpisode:
             self._forum = [post for post in self._forum if post["months_elapsed"] >= month - 1]
         self._own: list[tuple[Any, ...]] = []
         self.scores: list[float | None] = []
+        self.complaints: dict[int, str] = {}
         farms = []
         rows = zip(self._observer.farms(), self._outlooks[0].tolist(), self._verdicts.tolist())
         for seat, (own, (potential, rate, score, legal), (standing, refusal, crop, age)) in enumerate(rows):
             if not legal and self.statuses[seat] == ACTIVE:
                 self.statuses[seat] = DONE
             self.scores.append(None if self.statuses[seat] in FAILED else score)
-            error = explain(self._actions[seat], refusal) if refusal else None
+            error = None
+            if refusal:
+                error = self.complaints[seat] = explain(self._actions[seat], refusal)
             choices = list(observations.action_ids(legal))
             self._own.append((*own, potential, rate, seat, self.overage[seat], choices, not legal, error))
             farms.append({"active_crop_type": crop, "crop_age_months": age, "active": standing == names.PLAYING})

@@ -89,7 +89,7 @@ def describe(error: BaseException, folder: str, label: str) -> str:
     elif isinstance(error, EOFError):
         cause += ". A bot has no keyboard"
     own = [(os.path.relpath(file, folder), line) for file, line in places if file.startswith(folder)]
-    return f"{place(*own[-1], label) if own else label}: {cause.rstrip('.')}."
+    return f"{place(*own[-1], label) if own else label}: {cause}{'' if cause.endswith(('.', '?')) else '.'}"
 
 
 def place(file: str, line: int | str, label: str) -> str:
