@@ -91,11 +91,17 @@ def speed() -> None:
 
 
 def workers() -> None:
-    """One worker is left free to use both cores, as it is in `eval --workers 1`."""
-    with closing(LocalExecutor(1)) as one, closing(LocalExecutor(2)) as two:
-        rounds = [[league_round(pool, "croprl", list(range(150)), False)[0] for pool in (one, two)] for _ in range(4)]
-    single, double = (statistics.median(times) for times in zip(*rounds[1:], strict=True))
-    print(f"one worker {1 / single:.0f} games/s, two workers {1 / double:.0f} games/s, {single / double:.2f}x")
+    """A lone worker's bots spread over every core unless it is held to one, so it is timed both ways."""
+    with closing(LocalExecutor(1)) as held, closing(LocalExecutor(1)) as free, closing(LocalExecutor(2)) as two:
+        rounds = []
+        for _ in range(4):
+            with on_one_core():
+                times = [league_round(held, "croprl", list(range(150)), False)[0]]
+            rounds.append(times + [league_round(pool, "croprl", list(range(150)), False)[0] for pool in (free, two)])
+    on_one, on_all, double = (1 / statistics.median(times) for times in zip(*rounds[1:], strict=True))
+    print(f"two workers: {double:.0f} games/s")
+    print(f"one worker on one core: {on_one:.0f} games/s, so {double / on_one:.2f}x")
+    print(f"one worker on all cores: {on_all:.0f} games/s, so {double / on_all:.2f}x")
 
 
 def start() -> None:

@@ -65,8 +65,10 @@ class LocalExecutor:
         self._temporary.cleanup()
 
     def _new_pool(self) -> ProcessPoolExecutor:
-        arguments: Any = self._sandbox, self._workspace, self._lifeline_end
-        return ProcessPoolExecutor(self.workers, multiprocessing.get_context("spawn"), worker.start, arguments)
+        context = multiprocessing.get_context("spawn")
+        started = context.Value("i") if self.workers % available_cores() == 0 else None  # else some cores would idle
+        arguments: Any = self._sandbox, self._workspace, self._lifeline_end, started
+        return ProcessPoolExecutor(self.workers, context, worker.start, arguments)
 
     def _submit(self, task: Callable[[Match[Snapshot]], Outcome], match: Match[Bot]) -> Future[Outcome]:
         with self._lock, _ctrl_c_held_back():

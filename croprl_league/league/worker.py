@@ -9,6 +9,7 @@ import sys
 import threading
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -20,7 +21,8 @@ from croprl_league.runner.shelf import Snapshot
 _launcher: Launcher
 
 
-def start(sandbox: bool, workspace: Path, lifeline: Connection) -> None:
+def start(sandbox: bool, workspace: Path, lifeline: Connection, started: Any) -> None:
+    """`started` counts the workers, and is None unless each should keep to a core of its own."""
     global _launcher
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to handle
     gc.set_threshold(100_000)  # a game's steps hold no cycles, so searching them is wasted time
@@ -28,6 +30,11 @@ def start(sandbox: bool, workspace: Path, lifeline: Connection) -> None:
         # Inherited by the bots: one that is woken doesn't interrupt the others, so a step needs fewer switches.
         with contextlib.suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+            if started is not None:  # waking a bot on another, busy core costs more than its whole step
+                cores = sorted(os.sched_getaffinity(0))
+                with started.get_lock():
+                    started.value += 1
+                    os.sched_setaffinity(0, {cores[started.value % len(cores)]})
     try:
         _launcher = Launcher(sandbox, workspace)
     except FileNotFoundError:  # the run ended, and its workspace went, while this worker was starting
