@@ -1,5 +1,6 @@
 """Options that several commands share, and what they mean."""
 
+import os
 from collections.abc import Callable
 from contextlib import closing
 from importlib.util import find_spec
@@ -59,11 +60,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 def config_from(options: dict[str, Any]) -> dict[str, Any]:
     """What --config holds."""
     from croprl_league.config.resolve import as_mapping
-    from croprl_league.config.validation import parse_json, read_json
+    from croprl_league.config.validation import json_or_file
 
-    config = options["config"] or "{}"
-    inline = config.lstrip().startswith(("{", "["))
-    return dict(as_mapping(parse_json(config, "--config") if inline else read_json(Path(config).expanduser())))
+    return dict(as_mapping(json_or_file(options["config"] or "{}", "--config")))
 
 
 def conditions_from(options: dict[str, Any], bot_count: int | None, **settings: Any) -> "Conditions":
@@ -73,7 +72,7 @@ def conditions_from(options: dict[str, Any], bot_count: int | None, **settings: 
     given = config_from(options)
     settings["difficulty"] = options["difficulty"] and options["difficulty"].lower()
     climates = [
-        name.strip() for text in options["climate"] for name in ([text] if Path(text).is_file() else text.split(","))
+        name.strip() for text in options["climate"] for name in ([text] if os.path.isfile(text) else text.split(","))
     ]
     return choose_conditions(
         options["game"],

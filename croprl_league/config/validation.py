@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,13 @@ def checked(value: Any, schema: Schema, source: str = "") -> Any:
     except InputError as error:
         raise InputError(printable(f"{source}: {error}" if source else str(error))) from None
     return value
+
+
+def json_or_file(given: str, option: str) -> Any:
+    """The value of a command-line option that holds JSON, or the path of a file that does."""
+    if given.lstrip().startswith(("{", "[")):
+        return parse_json(given, option)
+    return read_json(Path(os.path.expanduser(given)))
 
 
 def read_json(path: Path) -> Any:

@@ -12,11 +12,10 @@ from croprl_league.league.executors import Executor, play_all
 from croprl_league.league.preflight import probe_bots, warnings
 from croprl_league.runner.bots import Bot, load_bot
 from croprl_league.runner.guest.loading import ENTRY
-from croprl_league.runner.logs import REMARK
+from croprl_league.runner.logs import remarks_in
 from croprl_league.runner.results import Match, Result, SeatResult
 from croprl_league.seeds import derive_seed
 
-_REFUSALS_SHOWN = 5
 _HABITS = {
     "dunder_file": "It uses __file__, which env.run leaves undefined.",
     "late_import": "It imports its own module inside a function. env.run finds its modules only while main.py loads.",
@@ -58,7 +57,6 @@ def check_bot(executor: Executor, conditions: Conditions, bot: Bot) -> Checkup:
     differences += sorted({caveat for seat in seats for caveat in seat.caveats})
     differences += [_BOM] * bot.files[ENTRY].startswith(codecs.BOM_UTF8)
     differences += [_DATA_FILES] * any(not name.lower().endswith((".py", ".md")) for name in bot.files)
-    remarks = (line.removeprefix(REMARK) for seat in seats for line in seat.log.splitlines() if line.startswith(REMARK))
     return Checkup(
         bot=bot.name,
         entry_point=f"{probe.entry} in {bot.entry_label}",
@@ -68,7 +66,7 @@ def check_bot(executor: Executor, conditions: Conditions, bot: Bot) -> Checkup:
         slowest_step=max(seat.slowest_step for seat in seats),
         peak_memory=max(seat.peak_memory for seat in seats),
         illegal_actions=dict(sum((Counter(seat.illegal) for seat in seats), Counter[str]())),
-        refusals=list(dict.fromkeys(remarks))[:_REFUSALS_SHOWN],
+        refusals=remarks_in("\n".join(seat.log for seat in seats)),
         repeats=again.score == seats[0].score,
         warnings=warnings([bot], [probe]),
         kaggle_differences=differences,

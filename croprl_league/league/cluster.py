@@ -25,7 +25,7 @@ from croprl_league.runner.bots import Bot
 from croprl_league.runner.launcher import Launcher
 from croprl_league.runner.processes import sandbox_problem
 from croprl_league.runner.results import Match, Probe, Result
-from croprl_league.runner.shelf import Snapshot, shelve
+from croprl_league.runner.shelf import Shelf, Snapshot, Stock
 
 Outcome = TypeVar("Outcome")
 
@@ -47,8 +47,8 @@ class ClusterExecutor:
     def __init__(self, address: str, sandbox: bool = True, patience: float = 30) -> None:
         """Waits `patience` seconds for the scheduler, and as long again for a first worker."""
         self._address, self._sandbox, self._shelf = address, sandbox, f"croprl-{uuid.uuid4()}"
-        self._sent: set[str] = set()
-        self._running: set[Any] = set()  # Dask drops a task once nobody holds its future
+        self._sent = Stock()
+        self._running: dict[Any, Match[Bot]] = {}  # Dask drops a task once nobody holds its future
         try:
             self._client = Client(address, timeout=patience, set_as_default=False)
         except (OSError, ValueError, RuntimeError, TypeError) as error:
@@ -98,16 +98,19 @@ class ClusterExecutor:
                 raise ConnectionError("the connection is closed")
             if time.monotonic() - self._counted_at > _RECOUNT_SECONDS:
                 self._count_workers()
+            in_play = {bot.digest for other in (match, *list(self._running.values())) for bot in other.bots}
+            for digest in self._sent.surplus(in_play):
+                self._client.set_metadata([self._shelf, digest], None)
             for bot in match.bots:
                 if bot.digest not in self._sent:
                     self._client.set_metadata([self._shelf, bot.digest], bot.files)
-                    self._sent.add(bot.digest)
+                self._sent.use(bot)
             # In a partial, so that Dask doesn't search the settings for names of tasks.
             future = self._client.submit(partial(_run, task, errand), key=f"match-{uuid.uuid4()}")
         except OSError as error:
             outcome.set_exception(RunnerError(f"Lost the scheduler at {self._address}: {error}"))
         else:
-            self._running.add(future)
+            self._running[future] = bare
             future.add_done_callback(partial(self._pass_on, outcome))
         return outcome
 
@@ -118,7 +121,7 @@ class ClusterExecutor:
             outcome.set_exception(RunnerError(f"The cluster at {self._address} lost a game: {error}"))
         except Exception as error:
             outcome.set_exception(error)
-        self._running.discard(future)
+        self._running.pop(future, None)
 
 
 def _versions(game: str) -> str:
@@ -131,7 +134,9 @@ def _run(task: Callable[[Match[Snapshot], Launcher], Outcome], errand: _Errand) 
         raise RunnerError(f"The worker {get_worker().address} has {own}, and the host has {errand.versions}.")
     with _one_at_a_time:
         launcher = _launcher(errand.sandbox)
-        snapshots = tuple(_fetch(bot, errand.shelf, launcher.workspace) for bot in errand.match.bots)
+        shelf = _shelf(launcher.workspace)
+        shelf.make_room({bot.digest for bot in errand.match.bots})
+        snapshots = tuple(_fetch(bot, errand.shelf, shelf) for bot in errand.match.bots)
         shelved: Any = replace(errand.match, bots=snapshots)  # type: ignore[arg-type]
         return task(shelved, launcher)
 
@@ -142,11 +147,12 @@ def _launcher(sandbox: bool) -> Launcher:
     return Launcher(sandbox, Path(tempfile.mkdtemp(dir=get_worker().local_directory)))
 
 
-_shelved: dict[Path, Snapshot] = {}
+@cache
+def _shelf(workspace: Path) -> Shelf:
+    return Shelf(workspace)
 
 
-def _fetch(bot: Bot, shelf: str, workspace: Path) -> Snapshot:
-    place = workspace / bot.digest
-    if place not in _shelved:
-        _shelved[place] = shelve(replace(bot, files=get_client().get_metadata([shelf, bot.digest])), workspace)
-    return replace(_shelved[place], name=bot.name, entry_label=bot.entry_label, remote=bot.remote)
+def _fetch(bot: Bot, source: str, shelf: Shelf) -> Snapshot:
+    if bot.digest not in shelf:
+        bot = replace(bot, files=get_client().get_metadata([source, bot.digest]))
+    return shelf.put(bot)

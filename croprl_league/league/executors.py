@@ -43,8 +43,8 @@ def available_cores() -> int:
 
 
 class LocalExecutor:
-    def __init__(self, workers: int | None = None, sandbox: bool = True) -> None:
-        self.workers, self._sandbox = workers or available_cores(), sandbox
+    def __init__(self, workers: int | None = None, sandbox: bool = True, niceness: int = 0) -> None:
+        self.workers, self._sandbox, self._niceness = workers or available_cores(), sandbox, niceness
         self._temporary = new_workspace()
         self._workspace = Path(self._temporary.name).resolve()
         self._shelf, self._pending = Shelf(self._workspace), dict[Future[Any], Match[Snapshot]]()
@@ -67,7 +67,7 @@ class LocalExecutor:
     def _new_pool(self) -> ProcessPoolExecutor:
         context = multiprocessing.get_context("spawn")
         started = context.Value("i") if self.workers % available_cores() == 0 else None  # else some cores would idle
-        arguments: Any = self._sandbox, self._workspace, self._lifeline_end, started
+        arguments: Any = self._sandbox, self._workspace, self._lifeline_end, started, self._niceness
         return ProcessPoolExecutor(self.workers, context, worker.start, arguments)
 
     def _submit(self, task: Callable[[Match[Snapshot]], Outcome], match: Match[Bot]) -> Future[Outcome]:

@@ -6,6 +6,7 @@ Student's t (see MacKinnon, Nielsen and Webb). benchmarks/verdicts.py measures h
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import linalg, optimize, special
@@ -75,9 +76,16 @@ def mean_scores(outcomes: Outcomes) -> tuple[Floats, Floats]:
 
 
 def _fit(points: Floats, start: Floats, root: Floats) -> Floats:
-    """The most probable strengths, in logits. Steps are taken along `root`, which makes the problem nearly round."""
     winner, loser = np.nonzero(points)
-    weight, count = points[winner, loser], len(start)
+    return fit_strengths(winner, loser, points[winner, loser], start, root)
+
+
+def fit_strengths(winner: Ints, loser: Ints, weight: Floats, start: Floats, root: Any) -> Floats:
+    """The most probable strengths, in logits, where each winner took `weight` points from its loser.
+
+    Steps are taken along the matrix `root`, dense or sparse, which should make the problem nearly round.
+    """
+    count = len(start)
 
     def cost(step: Floats) -> tuple[float, Floats]:
         strength = start + root @ step

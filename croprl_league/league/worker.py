@@ -21,12 +21,13 @@ from croprl_league.runner.shelf import Snapshot
 _launcher: Launcher
 
 
-def start(sandbox: bool, workspace: Path, lifeline: Connection, started: Any) -> None:
+def start(sandbox: bool, workspace: Path, lifeline: Connection, started: Any, niceness: int) -> None:
     """`started` counts the workers, and is None unless each should keep to a core of its own."""
     global _launcher
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to handle
     gc.set_threshold(100_000)  # a game's steps hold no cycles, so searching them is wasted time
     if sys.platform == "linux":
+        os.nice(niceness)
         # Inherited by the bots: one that is woken doesn't interrupt the others, so a step needs fewer switches.
         with contextlib.suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

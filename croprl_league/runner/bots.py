@@ -27,6 +27,7 @@ class Bot:
     digest: str  # SHA-256 of its content, whatever it is called or packed in
     files: Files = field(repr=False, compare=False)  # with the entry point as main.py
     entry_label: str = ENTRY  # what its author calls main.py
+    lone_file: bool = True
     remote: bool = False  # our own proxy for an HTTP agent, which needs the network
     repeatable: bool = True  # false if it is known to play one seed differently each time
 
@@ -36,7 +37,7 @@ def make_bot(name: str, files: Files, entry_label: str = ENTRY) -> Bot:
     for path, content in sorted(files.items()):
         digest.update(f"{path}\0{len(content)}\0".encode())
         digest.update(content)
-    return Bot(_safe(name), digest.hexdigest(), files, _safe(entry_label))
+    return Bot(_safe(name), digest.hexdigest(), files, _safe(entry_label), len(files) == 1)
 
 
 def bot_from_bytes(filename: str, content: bytes) -> Bot:
@@ -44,11 +45,15 @@ def bot_from_bytes(filename: str, content: bytes) -> Bot:
     return _from_file(filename, io.BytesIO(content))
 
 
+def is_url(text: str) -> bool:
+    return text.lower().startswith(("http://", "https://"))
+
+
 def load_bot(given: str | Path, game: Game) -> Bot:
     """A .py file, a folder or archive with main.py, a bundled bot's name, or the URL of a Kaggle HTTP agent."""
     text, path = str(given), Path(os.path.expanduser(given))
     try:
-        if text.lower().startswith(("http://", "https://")):
+        if is_url(text):
             source = _HTTP_PROXY.format(url=text, game=game.name).encode()
             return replace(make_bot(urlsplit(text).netloc.rpartition("@")[2], {ENTRY: source}), remote=True)
         if path.name.lower() == ENTRY and path.is_file():

@@ -29,3 +29,9 @@ class Log:
         gap = b"\n[%d bytes left out]\n" % self._dropped if self._dropped else b""
         text = (self._start + gap + self._end).decode(errors="replace").expandtabs()
         return "\n".join(printable(line.removesuffix("\r")) for line in text.split("\n"))
+
+
+def remarks_in(log: str, most: int = 5) -> list[str]:
+    """The first few different things that the game told the bot's author."""
+    lines = (line.removeprefix(REMARK) for line in log.splitlines() if line.startswith(REMARK))
+    return list(dict.fromkeys(lines))[:most]

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,27 +30,43 @@ def shelve(bot: Bot, workspace: Path) -> Snapshot:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
             Path(draft, "bot").rename(folder)
-    return Snapshot(bot.name, bot.digest, str(folder), bot.entry_label, len(bot.files) == 1, bot.remote)
+    return Snapshot(bot.name, bot.digest, str(folder), bot.entry_label, bot.lone_file, bot.remote)
 
 
-class Shelf:
-    """A workspace that doesn't grow for ever, however many bots pass through it."""
+class Stock:
+    """Which bots a place holds, so that it doesn't grow for ever however many pass through it."""
 
-    def __init__(self, workspace: Path, capacity: int = 2**30) -> None:
-        self._workspace, self._capacity = workspace, capacity  # bytes
+    def __init__(self, capacity: int = 2**30) -> None:
+        self._capacity, self._total = capacity, 0  # bytes
         self._sizes: dict[str, int] = {}  # by digest, the one used longest ago first
-        self._total = 0
 
-    def put(self, bot: Bot) -> Snapshot:
+    def __contains__(self, digest: object) -> bool:
+        return digest in self._sizes
+
+    def use(self, bot: Bot) -> None:
         if bot.digest in self._sizes:
             self._sizes[bot.digest] = self._sizes.pop(bot.digest)
         else:
             self._sizes[bot.digest] = sum(len(content) + 8192 for content in bot.files.values())
             self._total += self._sizes[bot.digest]
-        return shelve(bot, self._workspace)
 
-    def make_room(self, in_use: Container[str]) -> None:
+    def surplus(self, in_use: Container[str]) -> Iterator[str]:
+        """Forgets and yields the digests to drop."""
         for digest in list(self._sizes) if self._total > self._capacity else ():
             if self._total > self._capacity and digest not in in_use:
                 self._total -= self._sizes.pop(digest)
-                shutil.rmtree(self._workspace / digest, ignore_errors=True)
+                yield digest
+
+
+class Shelf(Stock):
+    def __init__(self, workspace: Path, capacity: int = 2**30) -> None:
+        super().__init__(capacity)
+        self._workspace = workspace
+
+    def put(self, bot: Bot) -> Snapshot:
+        self.use(bot)
+        return shelve(bot, self._workspace)
+
+    def make_room(self, in_use: Container[str]) -> None:
+        for digest in self.surplus(in_use):
+            shutil.rmtree(self._workspace / digest, ignore_errors=True)

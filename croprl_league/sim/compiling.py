@@ -42,7 +42,7 @@ class _RulesCache(FunctionCache):
         self._cache_file._source_stamp = tuple(map(_source_hash, folders))
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        # numba's own method first spends half a second loading its compiler, which code that can't allocate never calls.
+        # numba's own method first spends half a second loading its compiler, which these kernels never call.
         overload = self._load_overload(sig, target_context)
         if overload is None:
             _announce_compiling()

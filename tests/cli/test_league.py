@@ -113,3 +113,9 @@ def test_disabling_and_deadlines(tmp_path):
     assert "disabled" not in league("teams", "cup")
     assert "2100-06-01 17:00" in league("season", "cup", "--deadline", "2100-06-01T17:00")
     assert "2100" not in league("season", "cup", "--deadline", "none")
+
+
+@pytest.mark.parametrize(("place", "advice"), [("mybot.py", "The league comes first"), ("localhost:8000", "http://")])
+def test_submit_says_what_is_wrong_with_its_first_argument(tmp_path, place, advice):
+    (tmp_path / "mybot.py").write_text("")
+    assert advice in run("league", "submit", place, "mybot.py", cwd=tmp_path, status=2).stderr

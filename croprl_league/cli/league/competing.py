@@ -1,6 +1,8 @@
 """The commands that teams use. Each takes a league's folder or its site's URL."""
 
 import contextlib
+import os
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -14,6 +16,7 @@ from croprl_league.cli.league.shared import ladder_from, open_league
 from croprl_league.cli.output import print_json, print_table, warn
 from croprl_league.errors import InputError
 from croprl_league.league.wording import amount
+from croprl_league.runner.logs import remarks_in
 from croprl_league.text import printable
 
 if TYPE_CHECKING:
@@ -34,9 +37,7 @@ _league_argument = click.argument("place", metavar="DIR|URL")
 @shared.json_option
 def submit(place: str, source: str, token: str | None, team: str | None, wait: bool, as_json: bool) -> None:
     """Submit a bot. Exits with 1 if it fails its validation game."""
-    from croprl_league.league.hosted.client import is_url
-
-    if is_url(place):
+    if _is_site(place):
         bot, look = _submit_to_site(place, source, token, team)
     else:
         bot, look = _submit_to_folder(Path(place), source, team, wait)
@@ -55,7 +56,18 @@ def submit(place: str, source: str, token: str | None, team: str | None, wait: b
     else:
         said = {"active": "It passed validation, and is on the ladder.", "validating": "It awaits its validation game."}
         click.echo(said.get(bot["state"], printable(f"It is {bot['state']}.")))
+        warn(f"In that game: {printable(remark)}" for remark in remarks_in(bot.get("validation", {}).get("log") or ""))
     sys.exit(1 if bot["state"] == "failed" else 0)
+
+
+def _is_site(place: str) -> bool:
+    from croprl_league.runner.bots import is_url
+
+    if os.path.isfile(place):
+        raise InputError(f"{place} is a file. The league comes first, as its folder or its URL.")
+    if not is_url(place) and not os.path.exists(place) and re.fullmatch(r"[\w.-]+(:\d+|\.[a-z]{2,})/?", place):
+        raise InputError(f"There is no folder {place}. For a site, begin with http:// or https://.")
+    return is_url(place)
 
 
 def _submit_to_site(url: str, source: str, token: str | None, team: str | None) -> "tuple[Json, Callable[[], Json]]":
@@ -105,9 +117,9 @@ def standings(place: str, season: int | None, retired: bool, as_json: bool) -> N
 
 def standings_of(place: str, season: int | None = None, retired: bool = False) -> "Json":
     from croprl_league.league.hosted import leaderboard, seasons, storage
-    from croprl_league.league.hosted.client import Site, is_url
+    from croprl_league.league.hosted.client import Site
 
-    if is_url(place):
+    if _is_site(place):
         return Site(place).get("standings", season=season, retired=int(retired))
     with open_league(Path(place)) as league:
         chosen = seasons.get_season(league, season)

@@ -15,6 +15,7 @@ from croprl_league.cli.league import shared as league_shared
 from croprl_league.cli.league.competing import print_standings, standings_of
 from croprl_league.cli.league.shared import folder_argument, ladder_from, open_league
 from croprl_league.errors import InputError
+from croprl_league.league.wording import counted
 
 _founding_options = shared.all_of(
     click.option("--game", help="croprl (the default) or kaggriculture."),
@@ -92,6 +93,7 @@ def close(folder: Path, as_json: bool, **options: Any) -> None:
     from croprl_league.league.hosted.ladder import LadderBusy
     from croprl_league.league.hosted.seasons import begin_closing
 
+    league_shared.check_confinement(options)  # before submissions end, for good
     with open_league(folder) as league:
         begin_closing(league)
     try:
@@ -111,7 +113,7 @@ def _catch_up(folder: Path, games: int | None, options: dict[str, Any]) -> None:
         for job in ladder_from(folder, options).catch_up(games):
             played += len(job.matches)
             status.update(f"Played {played:,} games")
-    click.echo(f"Played {played:,} game{'s' * (played != 1)}.", err=True)
+    click.echo(f"Played {counted(played, 'game')}.", err=True)
 
 
 def _found(folder: Path, options: dict[str, Any]) -> None:

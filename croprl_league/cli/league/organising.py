@@ -43,6 +43,9 @@ def invite(folder: Path, names: tuple[str, ...], organiser: bool, replace: bool,
         print_json({"invitations": [dict(zip(("team", "token", "link"), row, strict=True)) for row in rows]})
     for name, token, link in [] if as_json else rows:
         click.echo(f"{name}\n  Token: {token}" + (f"\n  Link:  {link}" if link else ""))
+    if names and not as_json:
+        address = rows[-1][2].partition("/join")[0] if rows[-1][2] else "URL"
+        click.echo(f"\nTeams upload on the site, or: croprl league submit {address} mybot.py --token TOKEN", err=True)
 
 
 @click.command("revoke")

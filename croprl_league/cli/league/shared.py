@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from croprl_league.league.hosted.ladder import Ladder
     from croprl_league.league.hosted.seasons import Proposal
 
+_GAMES_NICENESS = 10  # so that pages answer promptly while games fill every core
+
 folder_argument = click.argument("folder", metavar="DIR", type=shared.FOLDER)
 
 season_options = shared.all_of(
@@ -54,7 +56,7 @@ def ladder_from(folder: Path, options: dict[str, Any]) -> "Ladder":
     check_confinement(options)
     if options.get("scheduler"):
         return Ladder(folder, lambda: shared.cluster_from(options, sandbox=True))
-    return Ladder(folder, lambda: LocalExecutor(options["workers"], sandbox=True))
+    return Ladder(folder, lambda: LocalExecutor(options["workers"], sandbox=True, niceness=_GAMES_NICENESS))
 
 
 def invite_link(league: "League", token: str) -> str | None:

@@ -1,6 +1,7 @@
 """A league's site, from the command line."""
 
 import io
+import os
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -11,21 +12,18 @@ from croprl_league.errors import InputError, RunnerError
 from croprl_league.games.interface import Json
 from croprl_league.league.hosted.submissions import check_size
 from croprl_league.runner.archives import read_folder
+from croprl_league.runner.bots import is_url
 from croprl_league.runner.guest.loading import ENTRY
 from croprl_league.text import printable
 
 _SECONDS = 120
 
 
-def is_url(text: str) -> bool:
-    return text.lower().startswith(("http://", "https://"))
-
-
 def pack_bot(source: str, limit_mb: int) -> tuple[str, bytes]:
     """A file to upload, and its name. A folder is zipped, and a path to a main.py means its folder."""
     if is_url(source):
         raise InputError("A league runs a bot's code itself, so it takes no URL. Give a .py file, folder or archive.")
-    path = Path(source).expanduser()
+    path = Path(os.path.expanduser(source))
     if path.name.lower() == ENTRY and path.is_file():
         path = path.parent
     try:

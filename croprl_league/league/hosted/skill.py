@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, special
+from scipy import sparse, special
 
 from croprl_league.league.outcomes import Floats
-from croprl_league.league.ratings import AVERAGE, POINTS_PER_LOGIT, PRIOR_SPREAD
+from croprl_league.league.ratings import AVERAGE, POINTS_PER_LOGIT, PRIOR_SPREAD, fit_strengths
 
 _SLOPE = 1 / float(POINTS_PER_LOGIT)
 _Z_95 = 1.96
@@ -61,17 +61,9 @@ def refit(skills: Sequence[Skill], totals: Floats, seats: int) -> list[Skill]:
     """
     winner, loser = totals[:, :2].astype(int).T
     weight, count = _pair_weight(seats) * totals[:, 2], len(skills)
-    start, scale = np.array(skills).T  # steps are taken in deviations, which makes the problem nearly round
-
-    def cost(step: Floats) -> tuple[float, Floats]:
-        offset = start + scale * step - AVERAGE
-        gap = _SLOPE * (offset[winner] - offset[loser])
-        pull = _SLOPE * weight * special.expit(-gap)
-        slope = offset / PRIOR_SPREAD**2 - np.bincount(winner, pull, count) + np.bincount(loser, pull, count)
-        return np.sum((offset / PRIOR_SPREAD) ** 2) / 2 - np.sum(weight * special.log_expit(gap)), scale * slope
-
-    found = optimize.minimize(cost, np.zeros(count), jac=True, method="L-BFGS-B", options={"gtol": 1e-3, "ftol": 0})
-    rating = start + scale * found.x
+    start, scale = np.array(skills).T
+    strength = fit_strengths(winner, loser, weight, _SLOPE * (start - AVERAGE), sparse.diags(_SLOPE * scale))
+    rating = AVERAGE + strength / _SLOPE
     chance = special.expit(_SLOPE * (rating[winner] - rating[loser]))
     curvature = _SLOPE**2 * weight * chance * (1 - chance)
     precision = PRIOR_SPREAD**-2 + np.bincount(winner, curvature, count) + np.bincount(loser, curvature, count)

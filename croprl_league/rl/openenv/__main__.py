@@ -1,12 +1,10 @@
 """python -m croprl_league.rl.openenv [BOT...]"""
 
-from pathlib import Path
-
 import click
 import uvicorn
 
 from croprl_league.config.resolve import as_mapping
-from croprl_league.config.validation import parse_json, read_json
+from croprl_league.config.validation import json_or_file
 from croprl_league.errors import InputError
 from croprl_league.rl.openenv.server import create_app
 
@@ -26,7 +24,7 @@ def main(
 ) -> None:
     """Serve CropRL to OpenEnv clients. Each plays alone, or against BOTS."""
     try:
-        given = parse_json(config, "--config") if config.lstrip().startswith("{") else read_json(Path(config))
+        given = json_or_file(config, "--config")
         settings = {**as_mapping(given), **({"marketClimate": climate} if climate else {})}
         app = create_app(bots, settings, not no_sandbox, max_sessions)
     except InputError as error:

@@ -21,7 +21,7 @@ def rating_axis(rows: Sequence[Json]) -> Axis:
 
 
 def place(axis: Axis, value: float) -> float:
-    return min(100.0, max(0.0, float(axis.at(value).rstrip("%"))))
+    return min(100.0, max(0.0, round(axis.percent(value), 2)))
 
 
 def history_chart(history: Sequence[Json]) -> HistoryChart | None:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from markupsafe import Markup
 
-from croprl_league.league.wording import amount
+from croprl_league.league.wording import amount, counted
 
 
 def _ordinal(number: int) -> str:
@@ -26,5 +26,5 @@ FILTERS: dict[str, Callable[..., str]] = {
     "points": "{:.0f}".format,
     "ordinal": _ordinal,
     "moment": _moment,
-    "counted": lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
+    "counted": counted,
 }

@@ -1,9 +1,7 @@
 """The site on waitress, with the ladder beside it in the same process."""
 
 import logging
-import os
 import socket
-import sys
 import threading
 from ipaddress import ip_address
 from pathlib import Path
@@ -22,7 +20,6 @@ from croprl_league.web.site.app import create_app
 
 _THREADS, _CONNECTIONS = 8, 500
 _STOP_SECONDS = 10
-_GAMES_NICENESS = 5  # so that pages answer promptly while games fill every core
 
 
 class Server:
@@ -50,7 +47,7 @@ class Server:
 
     def run(self) -> None:
         """Until Ctrl-C or SystemExit."""
-        playing = threading.Thread(target=self._play, name="ladder", daemon=True)
+        playing = threading.Thread(target=self._ladder.serve, name="ladder", daemon=True)
         playing.start()
         try:
             self._waitress.run()
@@ -58,11 +55,6 @@ class Server:
             self._ladder.stop.set()
             playing.join(_STOP_SECONDS)
             self._waitress.close()
-
-    def _play(self) -> None:
-        if sys.platform == "linux":  # where this lowers only this thread and the workers that it starts
-            os.nice(_GAMES_NICENESS)
-        self._ladder.serve()
 
 
 def _listen(host: str, port: int) -> socket.socket:
