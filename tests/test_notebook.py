@@ -36,7 +36,7 @@ def test_it_runs_from_a_broken_bot_to_the_leaderboard(tmp_path, monkeypatch):
     # A `!` command that fails does not fail its cell, so each one's output is checked.
     _, _, broken, fixed, ranked, compared, watched, league = code_cells(notebook)
     assert "AttributeError" in printed(broken)
-    assert re.search(r"standard +DONE +\S+ +0\b", printed(fixed))
+    assert re.search(r"standard +DONE +\S+ +\S+ +0\b", printed(fixed))
     assert "Irrigation" in printed(ranked)
     assert "mybot is better than old" in printed(compared)
     assert any("<iframe" in output.get("data", {}).get("text/html", "") for output in watched.outputs)

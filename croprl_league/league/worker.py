@@ -59,5 +59,6 @@ def _end_with(lifeline: Connection, workspace: Path) -> None:
         for child in psutil.Process().children(recursive=True):
             with contextlib.suppress(psutil.Error):
                 child.kill()
-        shutil.rmtree(workspace, ignore_errors=True)
+        for _ in range(20):  # until it is gone, the main thread may be adding to it for the next match
+            shutil.rmtree(workspace, ignore_errors=True)
         os._exit(0)
