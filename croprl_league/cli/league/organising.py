@@ -39,12 +39,12 @@ def invite(folder: Path, names: tuple[str, ...], organiser: bool, replace: bool,
                 raise InputError(f"{name} has a token already. To give it a new one, add --replace.")
             tokens[teams.get_team(league, team)["name"]] = teams.issue_token(league, team)
         rows = [(name, token, league_shared.invite_link(league, token)) for name, token in tokens.items()]
+        address = league.fact("address") or "URL"
     if as_json:
         print_json({"invitations": [dict(zip(("team", "token", "link"), row, strict=True)) for row in rows]})
     for name, token, link in [] if as_json else rows:
         click.echo(f"{name}\n  Token: {token}" + (f"\n  Link:  {link}" if link else ""))
     if names and not as_json:
-        address = rows[-1][2].partition("/join")[0] if rows[-1][2] else "URL"
         click.echo(f"\nTeams upload on the site, or: croprl league submit {address} mybot.py --token TOKEN", err=True)
 
 
