@@ -23,10 +23,10 @@ import psutil
 import requests
 
 from benchmarks.serving import Server, address_in, greeting, serving
-from croprl_league.league.executors import LocalExecutor
-from croprl_league.league.hosted import entries, finals, founding, seasons, teams
-from croprl_league.league.hosted.database import League
-from croprl_league.league.hosted.ladder import Ladder
+from croprl_league.hosting import creation, entries, finals, seasons, teams
+from croprl_league.hosting.database import League
+from croprl_league.hosting.ladder import Ladder
+from croprl_league.league.executors.local import LocalExecutor
 
 SET_CHILD_SUBREAPER = 36
 WARMING_SECONDS = 60
@@ -137,10 +137,10 @@ def main(kills: int, longest: float, seed: int) -> None:
     proposal = seasons.Proposal(configuration={"maxMonths": 12})
     with (
         tempfile.TemporaryDirectory() as scratch,
-        founding.found_league(Path(scratch, "league"), "croprl", None, proposal) as league,
+        creation.found_league(Path(scratch, "league"), "croprl", None, proposal) as league,
     ):
         limits = {"daily_quota": 10**6, "requests_per_minute": 10**6, "settle_games": 10**6, "final_games": 8 * kills}
-        founding.change_settings(league, limits)
+        creation.change_settings(league, limits)
         witness = Witness([teams.issue_token(league, teams.add_team(league, f"Team {n}")) for n in range(4)])
         for number in range(kills):
             if number == kills * 4 // 5:

@@ -17,9 +17,9 @@ from typing import NamedTuple
 import click
 import numpy as np
 
-from croprl_league.league.hosted.pairing import Contender, draw_table
-from croprl_league.league.hosted.settings import Settings
-from croprl_league.league.hosted.skill import Skill, rate, refit, refit_is_due
+from croprl_league.hosting.settings import Settings
+from croprl_league.league.pairing.ladder import Contender, draw_table
+from croprl_league.stats.glicko import Skill, rate, refit, refit_is_due
 
 BOTS, SEATS, SETTLING_GAMES = 100, 4, 10_000
 TOLERANCE, STREAK, MOST_OWN_GAMES = 5, 20, 400

@@ -21,9 +21,10 @@ import psutil
 import croprl_league
 from croprl_league import paths
 from croprl_league.games import load_game
-from croprl_league.league.executors import LocalExecutor, available_cores, play_all
+from croprl_league.league.executors.interface import play_all
+from croprl_league.league.executors.local import LocalExecutor, available_cores
 from croprl_league.league.store import Store
-from croprl_league.runner.bots import load_bot
+from croprl_league.runner.bots.bot import load_bot
 from croprl_league.runner.results import Match, Result
 
 EVAL = [sys.executable, str(paths.BUNDLED / "tools" / "eval.py")]

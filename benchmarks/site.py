@@ -16,10 +16,10 @@ import numpy as np
 import requests
 
 from benchmarks.serving import address_in, greeting, serving
-from croprl_league.league.hosted import entries, founding, seasons, tally, teams
-from croprl_league.league.hosted.database import League
+from croprl_league.hosting import creation, entries, ladder_ratings, seasons, teams
+from croprl_league.hosting.database import League
 from croprl_league.paths import BOTS
-from croprl_league.runner.bots import bot_from_bytes
+from croprl_league.runner.bots.bot import bot_from_bytes
 
 SEATS, NEIGHBOURS, PAUSE_SECONDS = 4, 40, 0.2
 PAGES = (
@@ -63,7 +63,7 @@ def make_up_a_past(league: League, bots: int, games: int) -> None:
         )
         league.db.executemany("INSERT INTO seats VALUES (?, ?, ?, ?, 'DONE', 0.001, 0)", seats)
         league.run_script(TOTALS)
-    tally.refit_if_due(league, seasons.get_season(league))
+    ladder_ratings.refit_if_due(league, seasons.get_season(league))
 
 
 def newest_game(address: str) -> int:
@@ -92,9 +92,9 @@ def visit(address: str, token: str, most: dict[str, int], seconds: float, seed: 
 @click.option("--seconds", default=30.0, show_default=True)
 def main(bots: int, games: int, visitors: int, seconds: float) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        with founding.found_league(folder := Path(scratch), "croprl", None, seasons.Proposal()) as league:
+        with creation.found_league(folder := Path(scratch), "croprl", None, seasons.Proposal()) as league:
             make_up_a_past(league, bots, games)
-            founding.change_settings(league, {"settle_games": 10**9, "requests_per_minute": 10**6})
+            creation.change_settings(league, {"settle_games": 10**9, "requests_per_minute": 10**6})
             token = teams.issue_token(league, 1)
             most = {"bot": bots, "game": games, "team": len(teams.all_teams(league)), "page": 20}
         with serving(folder) as server, ThreadPoolExecutor(visitors) as pool:

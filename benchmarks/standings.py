@@ -48,7 +48,7 @@ def main(bots: int, games: int, seeds: int) -> None:
         filler.start()
         filler.join()
         wall, cpu = time.perf_counter(), time.process_time()
-        from croprl_league.league.standings import standings  # importing scipy is part of the wait
+        from croprl_league.league.results.standings import standings  # importing scipy is part of the wait
 
         with Store(Path(folder)) as store:
             rows = standings(store)

@@ -14,17 +14,19 @@ import click
 import numpy as np
 from scipy.special import ndtri
 
-from croprl_league.cli.output import print_table
+from croprl_league.cli.printing.output import print_table
 from croprl_league.games import load_game
 from croprl_league.league.comparison import MIN_PAIRS, default_field
 from croprl_league.league.conditions import choose_conditions
-from croprl_league.league.executors import LocalExecutor, play_all
-from croprl_league.league.outcomes import Floats, Outcomes
-from croprl_league.league.ratings import AVERAGE, POINTS_PER_LOGIT, mean_scores, rate
-from croprl_league.league.schedule import PairedGames
-from croprl_league.league.sequential import confidence_sequence, decide
-from croprl_league.runner.bots import load_bot, load_bots, make_bot
+from croprl_league.league.executors.interface import play_all
+from croprl_league.league.executors.local import LocalExecutor
+from croprl_league.league.pairing.schedule import PairedGames
+from croprl_league.runner.bots.bot import load_bot, load_bots, make_bot
 from croprl_league.runner.results import Match
+from croprl_league.stats.bradley_terry import AVERAGE, POINTS_PER_LOGIT, mean_scores, rate
+from croprl_league.stats.outcomes import Outcomes
+from croprl_league.stats.placings import Floats
+from croprl_league.stats.sequential import confidence_sequence, decide
 
 # Each takes one action away from baseline, when a condition holds.
 CHANGES = {

@@ -8,7 +8,7 @@ __version__ = "0.1.0"
 __all__ = ["make", "register"]
 
 # Kaggle and numba each take most of a second to import, so they load on first use.
-_ADAPTER = "croprl_league.kaggle.environment"
+_ADAPTER = "croprl_league.kaggle.registration"
 
 
 def register() -> None:

@@ -2,7 +2,7 @@
 
 import _bootstrap  # noqa: F401
 
-from croprl_league.cli.manifest import build_manifest
+from croprl_league.cli.generated.manifest import build_manifest
 
 if __name__ == "__main__":
     build_manifest()

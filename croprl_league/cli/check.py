@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from croprl_league.cli import options as shared
-from croprl_league.cli.output import print_json, print_table, warn
-from croprl_league.league.wording import amount, counted, label
+from croprl_league.cli.printing.output import print_json, print_table, warn
+from croprl_league.league.results.formatting import amount, counted, label
 
 if TYPE_CHECKING:
-    from croprl_league.league.checking import Checkup
+    from croprl_league.league.check import Checkup
 
 _LOG_LINES = 15
 
@@ -23,8 +23,8 @@ _LOG_LINES = 15
 def command(source: str, as_json: bool, **options: Any) -> None:
     """Load a bot and play it in every climate. Exits with 1 if it fails a game."""
     from croprl_league.games import load_game
-    from croprl_league.league.checking import check_bot
-    from croprl_league.runner.bots import load_bot
+    from croprl_league.league.check import check_bot
+    from croprl_league.runner.bots.bot import load_bot
 
     game = load_game(options["game"])
     options["climate"] = options["climate"] or tuple(game.climates)

@@ -12,7 +12,7 @@ from croprl_league.errors import InputError
 
 if TYPE_CHECKING:
     from croprl_league.league.runs import Plan
-    from croprl_league.runner.bots import Bot
+    from croprl_league.runner.bots.bot import Bot
 
 FAILED_THE_GATE = 1
 _DEFAULT_MARGINS = {"score": "2%", "placing": "0.1"}
@@ -60,7 +60,8 @@ class _WithField(click.Command):
 @run_options(replays="none")
 def command(contenders: tuple[str, ...], require: str | None, diagnose: bool, as_json: bool, **options: Any) -> None:
     """Find out if NEW is better than OLD. Both play the same seeds, seats and field until a sequential test decides."""
-    from croprl_league.cli import running, summary
+    from croprl_league.cli import running
+    from croprl_league.cli.printing import summary
     from croprl_league.league.comparison import Trial
 
     if len(contenders) != 2 and (contenders or not options["resume"]):
@@ -77,7 +78,7 @@ def _planned(contenders: tuple[str, ...], options: dict[str, Any]) -> tuple["Pla
     from croprl_league.games import load_game
     from croprl_league.league import runs
     from croprl_league.league.comparison import default_field
-    from croprl_league.runner.bots import load_bots
+    from croprl_league.runner.bots.bot import load_bots
 
     game = load_game(options["game"])
     question = runs.Question(options["by"], *_margin(options["margin"] or _DEFAULT_MARGINS[options["by"]]))

@@ -36,10 +36,11 @@ def run_options(replays: str) -> Callable[[shared.Function], shared.Function]:
 @run_options(replays="all")
 def command(sources: tuple[str, ...], diagnose: bool, as_json: bool, **options: Any) -> None:
     """Rank bots in a round robin. With no BOT, the bundled bots play."""
-    from croprl_league.cli import running, summary
+    from croprl_league.cli import running
+    from croprl_league.cli.printing import summary
     from croprl_league.games import load_game
     from croprl_league.league import runs
-    from croprl_league.runner.bots import load_bots
+    from croprl_league.runner.bots.bot import load_bots
 
     if options["resume"]:
         plan, bots = running.resumed(options["resume"], sources, options, lambda plan: {"episodes": plan.episodes})

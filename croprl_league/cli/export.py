@@ -8,7 +8,7 @@ from typing import TextIO
 import click
 
 from croprl_league.cli import options as shared
-from croprl_league.cli.output import new_file, print_json
+from croprl_league.cli.printing.output import new_file, print_json
 from croprl_league.errors import InputError
 
 
@@ -25,9 +25,9 @@ from croprl_league.errors import InputError
 @click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="A new file.  [default: standard output]")
 def command(folder: Path, kind: str | None, table: str | None, out: Path | None) -> None:
     """Export a run's results, finished or not, as CSV or JSON."""
-    from croprl_league.league import export
-    from croprl_league.league.findings import check_has_games, findings
-    from croprl_league.league.standings import ranking
+    from croprl_league.league.results import export
+    from croprl_league.league.results.findings import check_has_games, findings
+    from croprl_league.league.results.standings import ranking
     from croprl_league.league.store import Store
 
     as_json = kind == "json" if kind else bool(out and out.suffix.lower() == ".json")

@@ -5,6 +5,7 @@ import sqlite3
 import sys
 from concurrent.futures import BrokenExecutor
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -13,7 +14,13 @@ from croprl_league import __version__
 from croprl_league.errors import InputError, RunnerError
 
 # Each is the module in this package that defines `command`.
-COMMANDS = ("eval", "play", "check", "compare", "view", "report", "export", "verify", "league")
+GROUPS = {
+    "Write a bot": ("check", "play", "debug", "pack"),
+    "Rank and improve it": ("eval", "compare", "lab", "tune"),
+    "Learn from games": ("view", "review", "report", "export", "verify"),
+    "Compete": ("league",),
+}
+COMMANDS = [name for names in GROUPS.values() for name in names if find_spec(f"{__package__}.{name}")]
 
 BAD_INPUT, FAULT, INTERRUPTED = 2, 3, 130
 
@@ -24,6 +31,13 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"{__package__}.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for heading, names in GROUPS.items():
+            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), one.get_short_help_str(100)) for name, one in commands.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

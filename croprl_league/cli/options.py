@@ -14,7 +14,7 @@ from croprl_league.seeds import MAX_SEED
 
 if TYPE_CHECKING:
     from croprl_league.league.conditions import Conditions
-    from croprl_league.league.executors import Executor
+    from croprl_league.league.executors.interface import Executor
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -87,8 +87,8 @@ def conditions_from(options: dict[str, Any], bot_count: int | None, **settings: 
 
 def executor_from(options: dict[str, Any]) -> "closing[Executor]":
     """From `executor_options`, or from `sandbox_option` alone."""
-    from croprl_league.league.executors import LocalExecutor
-    from croprl_league.runner.processes import sandbox_problem
+    from croprl_league.league.executors.local import LocalExecutor
+    from croprl_league.runner.process.child import sandbox_problem
 
     sandbox = not options["no_sandbox"]
     if options.get("scheduler"):
@@ -107,6 +107,6 @@ def cluster_from(options: dict[str, Any], sandbox: bool) -> "Executor":
         raise InputError("With --scheduler, the cluster's size decides how many games run at once. Drop --workers.")
     if not find_spec("distributed"):
         raise InputError("--scheduler needs Dask: pip install 'croprl-league[cluster]'")
-    from croprl_league.league.cluster import ClusterExecutor
+    from croprl_league.league.executors.cluster import ClusterExecutor
 
     return ClusterExecutor(options["scheduler"], sandbox)

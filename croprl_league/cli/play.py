@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from croprl_league.cli import options as shared
-from croprl_league.cli.output import print_json, print_table, warn
+from croprl_league.cli.printing.output import print_json, print_table, warn
 from croprl_league.errors import InputError
-from croprl_league.league.wording import amount
+from croprl_league.league.results.formatting import amount
 
 _SHOWCASE = ("champion", "cartel", "baseline", "starter")
 
@@ -22,12 +22,12 @@ _SHOWCASE = ("champion", "cartel", "baseline", "starter")
 @shared.json_option
 def command(sources: tuple[str, ...], steps: int | None, as_json: bool, **options: Any) -> None:
     """Play one game and write its replay as a page. Bots sit in the order given; with no BOT, bundled bots play."""
-    from croprl_league.cli import summary
+    from croprl_league.cli.printing import summary
     from croprl_league.games import load_game
     from croprl_league.league import preflight, runs
-    from croprl_league.league.executors import play_all
-    from croprl_league.league.export import game_json
-    from croprl_league.runner.bots import load_bots
+    from croprl_league.league.executors.interface import play_all
+    from croprl_league.league.results.export import game_json
+    from croprl_league.runner.bots.bot import load_bots
     from croprl_league.runner.results import Match
 
     game = load_game(options["game"])

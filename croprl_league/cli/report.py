@@ -11,7 +11,7 @@ from croprl_league.cli import options as shared
 @click.argument("folder", metavar="DIR", type=shared.FOLDER)
 def command(folder: Path) -> None:
     """Write a run's report, finished or not, as one page that needs no network. Prints its path."""
-    from croprl_league.league.findings import findings
+    from croprl_league.league.results.findings import findings
     from croprl_league.league.store import Store
     from croprl_league.web.report import write_report
 

@@ -12,12 +12,12 @@ import click
 from click.core import ParameterSource
 
 from croprl_league.cli import options as shared
-from croprl_league.cli.output import warn, with_progress
+from croprl_league.cli.printing.output import warn, with_progress
 from croprl_league.errors import InputError
 from croprl_league.league import preflight, runs
-from croprl_league.league.executors import Executor
+from croprl_league.league.executors.interface import Executor
 from croprl_league.league.store import Store
-from croprl_league.runner.bots import Bot
+from croprl_league.runner.bots.bot import Bot
 
 _SETTINGS = {"variant", "climate", "difficulty", "config"}
 _KEPT = ("game", "players", "seed")

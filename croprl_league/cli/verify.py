@@ -14,8 +14,8 @@ DOES_NOT_HOLD = 1
 @click.argument("paths", metavar="REPLAY...", nargs=-1, required=True, type=click.Path(path_type=Path))
 def command(paths: tuple[Path, ...]) -> None:
     """Play a replay's recorded actions again and confirm every step. Exits with 1 if any differs."""
-    from croprl_league.runner.replays import read_replay
-    from croprl_league.runner.verify import first_mismatch
+    from croprl_league.replays.files import read_replay
+    from croprl_league.replays.verify import first_mismatch
 
     status = 0
     for path in paths:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from croprl_league.cli.output import new_file
+from croprl_league.cli.printing.output import new_file
 from croprl_league.errors import InputError
 
 
@@ -22,8 +22,8 @@ def command(replay: Path, out: Path | None, launch: bool | None) -> None:
     """Watch a replay (.json or .json.gz). Writes one page that needs no network, and prints its path."""
     import webbrowser
 
-    from croprl_league.kaggle.pages import replay_page
-    from croprl_league.runner.replays import read_replay
+    from croprl_league.replays.files import read_replay
+    from croprl_league.replays.pages import replay_page
 
     if replay.is_dir():
         raise InputError(f"{replay} is a folder. Give one of the files in its replays/, or open its report.html.")

@@ -58,6 +58,7 @@ def bundled_climates() -> dict[str, Climate]:
 def climate_settings_schema(prices: PriceTable) -> dict[str, Schema]:
     """The settings that every game with climates has."""
     name = {"description": "The climate's name.", "type": "string"}
+    kept = {"description": "Marks the copy of a bundled climate that a run or a season keeps.", "type": "boolean"}
     return {
         "marketClimate": {
             "description": "The climate, which changes the price table.",
@@ -68,7 +69,7 @@ def climate_settings_schema(prices: PriceTable) -> dict[str, Schema]:
         "customClimate": {
             "description": "The content of a climate file of your own, which replaces marketClimate.",
             "type": ["object"],
-            "properties": {"name": name, **FILE_SCHEMA["properties"]},
+            "properties": {"name": name, "bundled": kept, **FILE_SCHEMA["properties"]},
         },
         "marketParams": prices.schema,
     }
@@ -87,6 +88,24 @@ def with_climate_loaded(settings: Mapping[str, Any], prices: PriceTable) -> dict
     if settings.get("customClimate") is not None:
         settings["customClimate"] = _checked_for_game(settings["customClimate"], prices, source)
     return settings
+
+
+def with_climate_kept(settings: Mapping[str, Any], game: str) -> dict[str, Any]:
+    """Checked settings with a copy of their bundled climate, so that no edit or upgrade can change what they mean."""
+    if "customClimate" in settings:
+        return dict(settings)
+    climate = chosen_climate(settings)
+    copy = {"name": climate_name(settings), "bundled": True}
+    if "sample" in climate:
+        copy["sample"] = climate["sample"]
+    if game in climate.get("marketParams", {}):
+        copy["marketParams"] = {game: climate["marketParams"][game]}
+    return {**settings, "customClimate": copy}
+
+
+def as_chosen(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Without the copy that `with_climate_kept` adds. Bots and Kaggle's state get these."""
+    return {key: value for key, value in settings.items() if key != "customClimate" or not value.get("bundled")}
 
 
 def climate_name(settings: Mapping[str, Any]) -> str:

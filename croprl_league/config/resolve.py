@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from croprl_league.config import tables
-from croprl_league.config.climates import market_overrides, with_climate_loaded
+from croprl_league.config.climates import as_chosen, market_overrides, with_climate_loaded
 from croprl_league.config.market import CROPRL_PRICES
 from croprl_league.config.schema import settings_schema
 from croprl_league.config.validation import Schema, checked
@@ -33,7 +33,7 @@ def check_settings(settings: Mapping[str, Any] | None) -> Settings:
 def resolve(settings: Settings, seed: int) -> dict[str, Any]:
     """The configuration that bots see, from checked settings. It never holds the seed, and shares lists with them."""
     configuration = {key: schema["default"] for key, schema in settings_schema().items() if "default" in schema}
-    configuration |= tables.DIFFICULTIES[settings.get("difficulty", configuration["difficulty"])] | settings
+    configuration |= tables.DIFFICULTIES[settings.get("difficulty", configuration["difficulty"])] | as_chosen(settings)
     return configuration | {
         "seed": None,
         "cropParams": tables.overlay(tables.CROP_PARAMS, configuration["cropParams"]),

@@ -16,9 +16,9 @@ def load_game(name: str) -> Game:
 
         return CropRL()
     if name == "kaggriculture":
-        from croprl_league.games.kaggriculture import Kaggriculture
+        from croprl_league.games.kaggriculture.game import Kaggriculture
 
         return Kaggriculture()
-    from croprl_league.games.interpreted import KaggleGame
+    from croprl_league.games.kaggle.game import KaggleGame
 
     return KaggleGame(name)

@@ -67,6 +67,9 @@ class Game(Protocol):
     def bundled_bots(self) -> dict[str, bytes]:
         """Each bundled bot's source, by name."""
 
+    def released_bots(self) -> dict[str, bytes]:
+        """The bundled bots of release 0.1.0, whose runs name their bots and keep no copy of them."""
+
     def settings_schema(self) -> dict[str, Json]: ...
 
     def check_settings(self, settings: Mapping[str, Any] | None) -> Json:

@@ -1,73 +1,23 @@
-"""Registers CropRL with kaggle-environments, and makes environments with their climate resolved."""
+"""The environment class that CropRL games have, whichever `make` made them."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from copy import deepcopy
 from typing import Any
 
-from croprl_league import viewer
-from croprl_league.errors import InputError
-from croprl_league.games import load_game
-from croprl_league.games.croprl.game import bundled_bot_files
-from croprl_league.games.croprl.specification import specification
-from croprl_league.games.interpreted import KaggleGame, kaggle_environments
-from croprl_league.kaggle.interpreter import Interpreter, render_text
-from croprl_league.kaggle.mended import CropEnvironment
-from croprl_league.seeds import draw_seed
+from kaggle_environments.core import Environment
+from kaggle_environments.utils import structify
 
 
-class BundledAgents(Mapping[str, Callable[..., Any]]):
-    """Loads a bot anew at each look-up, so that no two seats or games share its globals."""
+class CropEnvironment(Environment):
+    """Kaggle's environment, with two of its slips mended."""
 
-    def __getitem__(self, name: str) -> Callable[..., Any]:
-        agent: Callable[..., Any] = kaggle_environments.agent.build_agent(bundled_bot_files()[name], {}, "croprl")[0]
-        return agent
+    def clone(self) -> Any:
+        twin = super().clone()
+        twin.__class__, twin.info = type(self), deepcopy(self.info)  # Kaggle drops `info`, and the seed with it
+        return twin
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(bundled_bot_files())
-
-    def __len__(self) -> int:
-        return len(bundled_bot_files())
-
-
-@cache
-def _load_rules() -> None:
-    """Kaggle swallows what an interpreter prints, so the first compile happens here, where it can say so."""
-    load_game("croprl").start({}, seed=0, players=1).step([0], {})
-
-
-def register() -> None:
-    _load_rules()
-    kaggle_environments.register(
-        "croprl",
-        {
-            "specification": specification(),
-            "interpreter": Interpreter().interpret,
-            "renderer": render_text,
-            "html_renderer": lambda: viewer.document(),  # Kaggle needs a plain function, with __code__
-            "agents": BundledAgents(),
-        },
-    )
-
-
-def make(name: str, configuration: Mapping[str, Any] | None, **options: Any) -> Any:
-    if not isinstance(name, str):
-        raise InputError(f'The game is {name!r:.80}, but must be a name. Settings go second: make("croprl", {{...}}).')
-    game = load_game(name)
-    settings = game.check_settings(configuration)
-    if isinstance(game, KaggleGame):
-        return _make_kaggle_game(game, settings, options)
-    register()
-    env = CropEnvironment(**kaggle_environments.environments[game.name], configuration=settings, **options)
-    if options.get("steps"):
-        Interpreter().resume(env)  # Kaggle would ask the bots once before the interpreter could resolve anything
-    return env
-
-
-def _make_kaggle_game(game: KaggleGame, settings: dict[str, Any], options: dict[str, Any]) -> Any:
-    # Kaggle's games prefer the seed in `info`, and the climate must come from the seed that is played.
-    seed = (options.get("info") or {}).get("seed")
-    configuration = game.kaggle_configuration(settings, settings.get("seed", draw_seed()) if seed is None else seed)
-    env = kaggle_environments.make(game.name, configuration, **options)
-    if options.get("steps") and "seed" in configuration:
-        kaggle_environments.utils.resolve_episode_seed(env)  # no reset has hidden it from the bots
-    return env
+    def train(self, agents: list[Any] | None = None) -> Any:
+        """Kaggle adds shared keys and removes hidden ones as items only, so attributes have to be made afresh."""
+        trainer = super().train(agents)
+        return structify(
+            {"reset": lambda: structify(trainer.reset()), "step": lambda action: structify(trainer.step(action))}
+        )

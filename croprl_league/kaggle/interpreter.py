@@ -13,7 +13,7 @@ from croprl_league.games.croprl import dashboard
 from croprl_league.games.croprl.episode import CropEpisode
 from croprl_league.games.croprl.specification import SECRET_KEY
 from croprl_league.games.interface import ACTIVE, FAILED, INACTIVE, Json
-from croprl_league.kaggle.mended import CropEnvironment
+from croprl_league.kaggle.environment import CropEnvironment
 from croprl_league.seeds import draw_seed
 from croprl_league.text import defuse
 

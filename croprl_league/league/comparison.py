@@ -8,12 +8,12 @@ import numpy as np
 
 from croprl_league.errors import InputError
 from croprl_league.games.interface import Game, repeatable_bots
-from croprl_league.league.executors import Executor
-from croprl_league.league.outcomes import FORFEIT
+from croprl_league.league.executors.interface import Executor
 from croprl_league.league.runs import play_missing, stored_plan
-from croprl_league.league.sequential import Verdict, confidence_sequence, decide
 from croprl_league.league.store import MAIN_SERIES, Store, StoredGame
-from croprl_league.runner.bots import Bot, load_bot
+from croprl_league.runner.bots.bot import Bot, load_bot
+from croprl_league.stats.placings import FORFEIT, comparable, placings
+from croprl_league.stats.sequential import Verdict, confidence_sequence, decide
 
 MIN_PAIRS = 20
 MIN_PAIRS_IN_A_PART = 8  # about this many with each opponent and in each climate, so that each gets an interval
@@ -142,14 +142,13 @@ def default_field(game: Game, contenders: Sequence[Bot]) -> list[str]:
 
 def _pair(games: list[StoredGame], new_id: int) -> Pair:
     seat = [one.bot_id for one in games[0].seats].index(new_id)
-    scores = np.array([[FORFEIT if one.score is None else one.score for one in game.seats] for game in games])
+    scores = np.array([comparable(one.score for one in game.seats) for game in games])
     own, finished = scores[:, seat], scores[scores != FORFEIT]
-    placing = (scores > own[:, None]).sum(axis=1) + ((scores == own[:, None]).sum(axis=1) + 1) / 2
     # Leaving a forfeit out would reward a bot for crashing, so it scores well below anyone at either table.
     forfeit = finished.min(initial=0) - np.abs(finished).max(initial=1)
     return Pair(
         score=tuple(np.maximum(own, forfeit).tolist()),
-        placing=tuple(placing.tolist()),
+        placing=tuple(float(placings(table)[seat]) for table in scores),
         failed=tuple((own == FORFEIT).tolist()),
         climate=games[0].climate,
         opponents=frozenset(one.bot for one in games[0].seats if one.bot_id != new_id),

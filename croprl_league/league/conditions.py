@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from croprl_league.config.climates import climate_name
+from croprl_league.config.climates import climate_name, with_climate_kept
 from croprl_league.config.resolve import as_mapping
 from croprl_league.errors import InputError, choose
 from croprl_league.games import load_game
@@ -58,6 +58,8 @@ def choose_conditions(
     for change in changes or [{}]:
         checked = game.check_settings(settings | change)
         seed = checked.pop("seed", seed)
+        if game.climates:
+            checked = with_climate_kept(checked, game.name)
         if by_climate.setdefault(climate_name(checked), checked) != checked:
             raise InputError(f"Two different climates are both called {climate_name(checked)!r}. Rename the file.")
     return Conditions(game.name, game.version, players, by_climate, draw_seed() if seed is None else seed)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from croprl_league.errors import InputError
 from croprl_league.league.conditions import Conditions
-from croprl_league.league.executors import Executor
-from croprl_league.runner.bots import Bot
+from croprl_league.league.executors.interface import Executor
+from croprl_league.runner.bots.bot import Bot
 from croprl_league.runner.results import Match, Probe
 
 

@@ -14,10 +14,10 @@ import msgspec
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
 from croprl_league.league.conditions import Conditions
-from croprl_league.league.executors import Executor, play_all
-from croprl_league.league.schedule import Fixture, PairedGames, RoundRobin
+from croprl_league.league.executors.interface import Executor, play_all
+from croprl_league.league.pairing.schedule import Fixture, PairedGames, RoundRobin
 from croprl_league.league.store import FILE_NAME, Store
-from croprl_league.runner.bots import Bot, load_bots
+from croprl_league.runner.bots.bot import Bot, load_bots
 from croprl_league.runner.guest.loading import ENTRY
 from croprl_league.runner.results import Match
 

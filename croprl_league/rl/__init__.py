@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 
 if TYPE_CHECKING:
-    from croprl_league.rl.batch import BatchEnv
     from croprl_league.rl.compiled.layout import FEATURE_NAMES
-    from croprl_league.rl.export import export_bot
-    from croprl_league.rl.parallel import parallel_env
-    from croprl_league.rl.policy import features
+    from croprl_league.rl.envs.batch import BatchEnv
+    from croprl_league.rl.envs.parallel import parallel_env
+    from croprl_league.rl.export.bot_file import export_bot
+    from croprl_league.rl.export.policy import features
 
 __all__ = ["FEATURE_NAMES", "BatchEnv", "export_bot", "features", "parallel_env"]
 
 # Loaded on first use, so that a bot which needs one part of this package doesn't pay for the others.
 _MODULES = {
-    "BatchEnv": "batch",
+    "BatchEnv": "envs.batch",
     "FEATURE_NAMES": "compiled.layout",
-    "export_bot": "export",
-    "features": "policy",
-    "parallel_env": "parallel",
+    "export_bot": "export.bot_file",
+    "features": "export.policy",
+    "parallel_env": "envs.parallel",
 }
 
 
@@ -32,6 +32,6 @@ def __getattr__(name: str) -> Any:
 
 gymnasium.register(
     "CropRL-v0",
-    entry_point="croprl_league.rl.single:CropRLEnv",
-    vector_entry_point="croprl_league.rl.vector:vector_env",
+    entry_point="croprl_league.rl.envs.single:CropRLEnv",
+    vector_entry_point="croprl_league.rl.envs.vector:vector_env",
 )

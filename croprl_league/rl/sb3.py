@@ -10,8 +10,8 @@ from stable_baselines3.common.vec_env import VecEnv
 from torch import nn
 
 from croprl_league.errors import InputError
-from croprl_league.rl.batch import BatchEnv
-from croprl_league.rl.export import export_bot
+from croprl_league.rl.envs.batch import BatchEnv
+from croprl_league.rl.export.bot_file import export_bot
 from croprl_league.sim.names import ACTION_COUNT
 from croprl_league.sim.state import Array
 

@@ -3,17 +3,18 @@
 from typing import Any
 
 import msgspec
+from msgspec.structs import astuple
 
 from croprl_league.config.climates import climate_name
 from croprl_league.games import load_game
 from croprl_league.games.interface import ACTIVE, DONE, FAILED, INVALID, Episode, Game
-from croprl_league.runner import replays
+from croprl_league.replays import files as replays
+from croprl_league.runner.bots.snapshots import Snapshot
 from croprl_league.runner.guest import wire
-from croprl_league.runner.launcher import Launcher
+from croprl_league.runner.process.launcher import Launcher
+from croprl_league.runner.process.seat import Seat
+from croprl_league.runner.process.table import Table
 from croprl_league.runner.results import Failure, Match, Probe, Result, SeatResult
-from croprl_league.runner.seat import Seat
-from croprl_league.runner.shelf import Snapshot
-from croprl_league.runner.table import Table
 from croprl_league.seeds import derive_seed
 from croprl_league.text import defuse, printable
 
@@ -44,7 +45,11 @@ def play(match: Match[Snapshot], launcher: Launcher) -> Result:
             result.log, result.slowest_step = seat.log(), seat.slowest
     outcome = Result(match.seed, climate_name(match.settings), step, results)
     if match.replay:
-        outcome.replay = replays.encode(game, match.settings, episode.configuration, states, outcome)
+        endings = [
+            replays.Outcome(one.bot, one.digest, one.score, one.status, astuple(one.failure) if one.failure else None)
+            for one in results
+        ]
+        outcome.replay = replays.encode(game, match.settings, match.seed, episode.configuration, states, endings)
     return outcome
 
 

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 import croprl_league
-from croprl_league.runner.replays import read_replay
+from croprl_league.replays.files import read_replay
 from tests.commands import CROPRL, ROOT, SHORT, run, run_json, tool
 
 

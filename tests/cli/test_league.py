@@ -10,7 +10,7 @@ import requests
 
 from benchmarks.serving import address_in, greeting, serving
 from tests.commands import SHORT, invoke, run, run_json
-from tests.hosting import CRASH, needs_confinement, new_league, scoring
+from tests.leagues import CRASH, needs_confinement, new_league, scoring
 
 
 def league(*arguments, status=0):
@@ -76,7 +76,7 @@ def test_against_a_server(tmp_path):
 
 @pytest.mark.parametrize("command", ["serve", "run"])
 def test_it_refuses_where_bots_cannot_be_confined(tmp_path, monkeypatch, command):
-    monkeypatch.setattr("croprl_league.runner.processes.sandbox_problem", lambda: "this kernel has no Landlock")
+    monkeypatch.setattr("croprl_league.runner.process.child.sandbox_problem", lambda: "this kernel has no Landlock")
     assert "can't be confined here: this kernel has no Landlock" in league(command, "cup", status=2)
     assert "No such option" in league(command, "cup", "--no-sandbox", status=2)
     assert not (tmp_path / "cup").exists()

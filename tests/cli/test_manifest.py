@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 
 from croprl_league import paths
-from croprl_league.cli.manifest import build_manifest, manifest, stale_files
+from croprl_league.cli.generated.manifest import build_manifest, manifest, stale_files
 from croprl_league.structs import structs
 from tests.commands import invoke
 from tests.farming import Match

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import croprl_league
-from croprl_league.runner.replays import read_replay
+from croprl_league.replays.files import read_replay
 from tests.commands import SHORT, run, run_json, tool
 
 

@@ -12,14 +12,15 @@ import pytest
 
 from croprl_league.errors import InputError, RunnerError
 from croprl_league.games import load_game
-from croprl_league.league.executors import LocalExecutor, play_all
-from croprl_league.runner.bots import load_bot, make_bot
-from croprl_league.runner.processes import sandbox_problem
+from croprl_league.league.executors.interface import play_all
+from croprl_league.league.executors.local import LocalExecutor
+from croprl_league.runner.bots.bot import load_bot, make_bot
+from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.runner.results import Match
 from tests.commands import invoke
 
 distributed = pytest.importorskip("distributed")
-cluster_module = pytest.importorskip("croprl_league.league.cluster")
+cluster_module = pytest.importorskip("croprl_league.league.executors.cluster")
 pytestmark = pytest.mark.skipif(bool(sandbox_problem()), reason="Bots can't be confined here.")
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -118,7 +119,7 @@ def test_a_worker_that_cannot_confine_is_named(cluster, monkeypatch):
 
 
 def test_a_worker_that_joins_later_and_cannot_confine_plays_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr("croprl_league.runner.launcher.sandbox_problem", lambda: "confinement needs Linux")
+    monkeypatch.setattr("croprl_league.runner.process.launcher.sandbox_problem", lambda: "confinement needs Linux")
     monkeypatch.setattr(cluster_module, "get_worker", lambda: type("Worker", (), {"local_directory": tmp_path}))
     errand = cluster_module._Errand(short_match(1), "shelf", True, cluster_module._versions("croprl"))
     with pytest.raises(RunnerError, match="can't be confined"):

@@ -3,10 +3,11 @@ import random
 import pytest
 
 from croprl_league.games import load_game
-from croprl_league.league import runs, wording
+from croprl_league.league import runs
 from croprl_league.league.comparison import Trial, default_field
 from croprl_league.league.conditions import choose_conditions
-from croprl_league.runner.bots import load_bots, make_bot
+from croprl_league.league.results import formatting
+from croprl_league.runner.bots.bot import load_bots, make_bot
 from tests.made_up import result
 
 NAMES = ["new", "old", "kind", "cruel"]
@@ -58,7 +59,7 @@ def test_score_and_placing_may_disagree(tmp_path):
 
     by_score, by_placing = compared(tmp_path / "a", generous), compared(tmp_path / "b", generous, by="placing")
     assert (by_score.verdict, by_placing.verdict) == ("better", "worse")
-    assert "opposite ways" in wording.evidence(by_score)
+    assert "opposite ways" in formatting.evidence(by_score)
 
 
 @pytest.mark.parametrize("table", [{}, {"players": 1, "names": NAMES[:2]}], ids=["duel", "solo"])

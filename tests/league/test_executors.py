@@ -6,11 +6,12 @@ import psutil
 import pytest
 
 from croprl_league.games import load_game
-from croprl_league.league.executors import LocalExecutor, play_all
-from croprl_league.runner.bots import bot_from_bytes, load_bot
-from croprl_league.runner.processes import sandbox_problem
+from croprl_league.league.executors.interface import play_all
+from croprl_league.league.executors.local import LocalExecutor
+from croprl_league.runner.bots.bot import bot_from_bytes, load_bot
+from croprl_league.runner.bots.snapshots import Shelf
+from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.runner.results import Match
-from croprl_league.runner.shelf import Shelf
 
 DICE = bot_from_bytes("dice.py", b"import random\ndef agent(obs): return random.choice(obs.legal_actions)\n")
 MATCHES = [

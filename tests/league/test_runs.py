@@ -9,7 +9,7 @@ from croprl_league.games import load_game
 from croprl_league.league import runs
 from croprl_league.league.conditions import choose_conditions
 from croprl_league.league.store import Store
-from croprl_league.runner.bots import load_bots
+from croprl_league.runner.bots.bot import load_bots
 
 SOURCES = ["baseline", "starter"]
 

@@ -4,9 +4,9 @@ from itertools import combinations, islice
 import pytest
 
 from croprl_league.errors import InputError
-from croprl_league.league.balancing import balanced_lineups
 from croprl_league.league.conditions import choose_conditions
-from croprl_league.league.schedule import PairedGames, RoundRobin
+from croprl_league.league.pairing.balanced import balanced_lineups
+from croprl_league.league.pairing.schedule import PairedGames, RoundRobin
 
 
 def meetings(lineups):

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from croprl_league.league import wording
-from croprl_league.league.outcomes import Outcomes
-from croprl_league.league.ratings import rate
-from croprl_league.league.standings import ranking
+from croprl_league.league.results import formatting
+from croprl_league.league.results.standings import ranking
+from croprl_league.stats.bradley_terry import rate
+from croprl_league.stats.outcomes import Outcomes
 from tests.made_up import result, store_of
 
 
@@ -54,8 +54,8 @@ def test_strength_carries_through_a_common_opponent(rank):
 def test_an_unbeaten_bot_is_finite_and_five_wins_prove_nothing(rank):
     few, many = rank(duels("a" * 5)), rank(duels("a" * 12))
     assert 1500 < few.standings[0].rating < many.standings[0].rating < 2500
-    assert wording.close_calls(few) == ["a and b can't be told apart yet."]  # equals do this once in 16
-    assert wording.close_calls(many) == []
+    assert formatting.close_calls(few) == ["a and b can't be told apart yet."]  # equals do this once in 16
+    assert formatting.close_calls(many) == []
     assert width(many.standings[0].rating_interval) > 200
 
 
@@ -147,4 +147,4 @@ def test_intervals_cover_the_true_rating_when_a_seeds_games_agree():
 
 def test_a_bot_whose_score_never_moves_is_pointed_out(rank):
     ranks = rank([result(seed, {"busy": 4000 + seed, "idle": 3000}) for seed in range(3)])
-    assert wording.suspicions(ranks) == ["idle scored exactly 3,000 in every game. Is it doing anything?"]
+    assert formatting.suspicions(ranks) == ["idle scored exactly 3,000 in every game. Is it doing anything?"]

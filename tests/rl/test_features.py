@@ -4,7 +4,7 @@ import pytest
 from croprl_league.paths import BUNDLED
 from croprl_league.rl import FEATURE_NAMES, BatchEnv, features
 from croprl_league.rl.compiled.layout import GROUPS
-from croprl_league.rl.games import observe
+from croprl_league.rl.envs.games import observe
 from tests.rl.support import RICH, bot_arguments, game_at, random_game
 
 EXTREME = {

@@ -7,8 +7,8 @@ from gymnasium.vector import AutoresetMode
 import croprl_league
 from croprl_league.errors import InputError
 from croprl_league.paths import BOTS
-from croprl_league.rl.vector import CropRLVectorEnv
-from croprl_league.runner.processes import sandbox_problem
+from croprl_league.rl.envs.vector import CropRLVectorEnv
+from croprl_league.runner.process.child import sandbox_problem
 
 SANDBOX = sandbox_problem() is None
 

@@ -5,12 +5,12 @@ from croprl_league.errors import InputError
 from croprl_league.games import load_game
 from croprl_league.rl import features
 from croprl_league.rl.lookahead import Futures
-from croprl_league.runner.bots import load_bots
-from croprl_league.runner.launcher import Launcher
+from croprl_league.runner.bots.bot import load_bots
+from croprl_league.runner.bots.snapshots import shelve
 from croprl_league.runner.match import play
-from croprl_league.runner.processes import sandbox_problem
+from croprl_league.runner.process.child import sandbox_problem
+from croprl_league.runner.process.launcher import Launcher
 from croprl_league.runner.results import Match
-from croprl_league.runner.shelf import shelve
 from croprl_league.sim import names
 from tests.rl.support import EXAMPLES, RICH, bot_arguments, game_at, random_game
 

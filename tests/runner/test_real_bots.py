@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
+from croprl_league.replays.files import decode
 from croprl_league.runner import limits
-from croprl_league.runner.replays import decode
 
 WAITS = "def agent(obs):\n    return 0\n"
 
@@ -224,7 +224,7 @@ def test_a_library_is_loaded_before_the_game(arena):
 
 
 def test_without_fork_each_bot_still_gets_a_process(open_arena, monkeypatch, bank):
-    monkeypatch.setattr("croprl_league.runner.launcher._CAN_FORK", False)
+    monkeypatch.setattr("croprl_league.runner.process.launcher._CAN_FORK", False)
     chatty = "import os, numpy\ndef agent(obs):\n    os.write(1, b'hello')\n    return 0\n"
     result = open_arena.play(chatty, "import os\ndef agent(obs):\n    os._exit(3)\n", monthlyFixedCost=200)
     assert [seat.score for seat in result.seats] == [-600, None]

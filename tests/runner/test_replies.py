@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from croprl_league.runner.bots.snapshots import Snapshot
 from croprl_league.runner.guest import wire
 from croprl_league.runner.guest.encoding import ActionEncoder, UnreadableError
-from croprl_league.runner.seat import Seat
-from croprl_league.runner.shelf import Snapshot
+from croprl_league.runner.process.seat import Seat
 
 
 def seat_after(body, kind=wire.ANSWER, seconds=0.0):

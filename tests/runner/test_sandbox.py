@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from croprl_league.runner.processes import sandbox_problem
+from croprl_league.runner.process.child import sandbox_problem
 
 pytestmark = pytest.mark.skipif(bool(sandbox_problem()) and not os.environ.get("CI"), reason="can't confine here")
 

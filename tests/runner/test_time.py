@@ -1,6 +1,6 @@
 import pytest
 
-from croprl_league.runner.replays import decode
+from croprl_league.replays.files import decode
 
 
 @pytest.mark.parametrize(

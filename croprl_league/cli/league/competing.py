@@ -13,10 +13,10 @@ import click
 
 from croprl_league.cli import options as shared
 from croprl_league.cli.league.shared import ladder_from, open_league
-from croprl_league.cli.output import print_json, print_table, warn
+from croprl_league.cli.printing.output import print_json, print_table, warn
 from croprl_league.errors import InputError
-from croprl_league.league.wording import amount
-from croprl_league.runner.logs import remarks_in
+from croprl_league.league.results.formatting import amount
+from croprl_league.runner.process.logs import remarks_in
 from croprl_league.text import printable
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def submit(place: str, source: str, token: str | None, team: str | None, wait: b
 
 
 def _is_site(place: str) -> bool:
-    from croprl_league.runner.bots import is_url
+    from croprl_league.runner.bots.bot import is_url
 
     if os.path.isfile(place):
         raise InputError(f"{place} is a file. The league comes first, as its folder or its URL.")
@@ -71,7 +71,7 @@ def _is_site(place: str) -> bool:
 
 
 def _submit_to_site(url: str, source: str, token: str | None, team: str | None) -> "tuple[Json, Callable[[], Json]]":
-    from croprl_league.league.hosted.client import Site, pack_bot
+    from croprl_league.hosting.client import Site, pack_bot
 
     if team or not token:
         raise InputError("A site knows your team by its token. Give --token, or set CROPRL_TOKEN, and no --team.")
@@ -82,9 +82,9 @@ def _submit_to_site(url: str, source: str, token: str | None, team: str | None) 
 
 
 def _submit_to_folder(folder: Path, source: str, team: str | None, wait: bool) -> "tuple[Json, Callable[[], Json]]":
-    from croprl_league.league.hosted import profiles, seasons, submissions, teams
-    from croprl_league.league.hosted.client import pack_bot
-    from croprl_league.league.hosted.ladder import LadderBusy, sole_runner
+    from croprl_league.hosting import profiles, seasons, submissions, teams
+    from croprl_league.hosting.client import pack_bot
+    from croprl_league.hosting.ladder import LadderBusy, sole_runner
 
     with open_league(folder) as league:
         if not team:
@@ -116,8 +116,8 @@ def standings(place: str, season: int | None, retired: bool, as_json: bool) -> N
 
 
 def standings_of(place: str, season: int | None = None, retired: bool = False) -> "Json":
-    from croprl_league.league.hosted import leaderboard, seasons, storage
-    from croprl_league.league.hosted.client import Site
+    from croprl_league.hosting import leaderboard, seasons, storage
+    from croprl_league.hosting.client import Site
 
     if _is_site(place):
         return Site(place).get("standings", season=season, retired=int(retired))

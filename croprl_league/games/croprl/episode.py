@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from croprl_league.config.climates import as_chosen
 from croprl_league.config.packing import unopened_game
 from croprl_league.config.resolve import resolve
 from croprl_league.games.croprl import accounts, observations
@@ -26,9 +27,9 @@ _STEP_KEYS = ("step", "current_step", "slots_left", "farms", "forum")
 class CropEpisode:
     def __init__(self, settings: Json, seed: int, players: int) -> None:
         """`settings` must have been checked."""
-        self.settings = {key: value for key, value in settings.items() if key != "seed"}
+        self.settings = {key: value for key, value in as_chosen(settings).items() if key != "seed"}
         self.seed = seed
-        self.configuration = resolve(self.settings, seed)
+        self.configuration = resolve(settings, seed)
         self.statuses = [ACTIVE] * players
         self.overage: list[float] = [OVERAGE_SECONDS] * players
         self.games = unopened_game(self.configuration, players)  # a batch of one

@@ -1,5 +1,6 @@
 """CropRL behind the league's Game interface."""
 
+import zipfile
 from collections.abc import Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
@@ -35,6 +36,10 @@ class CropRL:
 
     def bundled_bots(self) -> dict[str, bytes]:
         return {name: Path(file).read_bytes() for name, file in bundled_bot_files().items()}
+
+    def released_bots(self) -> dict[str, bytes]:
+        with zipfile.ZipFile(Path(__file__).with_name("bots-0.1.0.zip")) as archive:
+            return {Path(name).stem: archive.read(name) for name in archive.namelist()}
 
     def settings_schema(self) -> dict[str, Json]:
         return settings_schema()

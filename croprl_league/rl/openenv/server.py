@@ -11,10 +11,10 @@ from openenv.core.env_server.interfaces import Environment
 from openenv.core.env_server.types import EnvironmentMetadata
 
 from croprl_league.errors import InputError
+from croprl_league.rl.envs.opponents import Opponent
+from croprl_league.rl.envs.versus import Versus
 from croprl_league.rl.language import parse_reply, rules_prompt
 from croprl_league.rl.openenv.models import CropAction, CropObservation, CropState
-from croprl_league.rl.opponents import Opponent
-from croprl_league.rl.versus import Versus
 from croprl_league.sim.names import RULES_VERSION
 
 

@@ -4,13 +4,13 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 from croprl_league.league.comparison import Comparison
-from croprl_league.league.findings import Findings
-from croprl_league.league.standings import Standing
+from croprl_league.league.results.findings import Findings
+from croprl_league.league.results.formatting import contrasts
+from croprl_league.league.results.standings import Standing
 from croprl_league.league.store import Store
-from croprl_league.league.wording import contrasts
 from croprl_league.web.report.axis import Axis
 from croprl_league.web.report.rendering import render
-from croprl_league.web.report.watching import write_watch_pages
+from croprl_league.web.report.watch_pages import write_watch_pages
 
 FILE_NAME = "report.html"
 GAMES_LISTED = 50

@@ -6,7 +6,7 @@ from typing import Any
 import jinja2
 
 from croprl_league import viewer
-from croprl_league.league import wording
+from croprl_league.league.results import formatting
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader([Path(__file__).with_name("templates"), Path(viewer.__file__).with_name("styles")]),
@@ -15,8 +15,8 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals["wording"] = wording
-_TEMPLATES.filters["amount"] = wording.amount
+_TEMPLATES.globals["formatting"] = formatting
+_TEMPLATES.filters["amount"] = formatting.amount
 
 
 def render(template: str, **values: Any) -> str:

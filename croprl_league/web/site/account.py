@@ -6,7 +6,7 @@ from flask import Blueprint, g, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from croprl_league.errors import InputError
-from croprl_league.league.hosted import profiles, seasons, teams
+from croprl_league.hosting import profiles, seasons, teams
 from croprl_league.web.site.access import cookie_name
 from croprl_league.web.site.context import status_of, take_upload
 

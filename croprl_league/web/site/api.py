@@ -7,8 +7,8 @@ from flask import Blueprint, Response, g, send_file
 
 from croprl_league import __version__
 from croprl_league.games.interface import Json
-from croprl_league.league.hosted import archive, entries, leaderboard, profiles, seasons, teams
-from croprl_league.league.hosted.refusals import NotAllowed
+from croprl_league.hosting import entries, game_records, leaderboard, profiles, seasons, teams
+from croprl_league.hosting.errors import NotAllowed
 from croprl_league.web.site.context import number_asked, season_asked, signed_in, take_upload
 
 PREFIX = "/api/v1"
@@ -83,16 +83,16 @@ def submit() -> tuple[Json, int]:
 def games() -> Json:
     """Ranked games, newest first. Takes ?bot=ID, ?limit=N (up to 200), and ?before=ID for the next page."""
     count = min(number_asked("limit") or _GAMES, _MOST_GAMES)
-    return {"games": archive.recent_games(g.league, count, number_asked("before"), number_asked("bot"))}
+    return {"games": game_records.recent_games(g.league, count, number_asked("before"), number_asked("bot"))}
 
 
 @blueprint.get("/games/<id:game>")
 def game(game: int) -> Json:
     """A game's seed, seats and scores."""
-    return archive.game_profile(g.league, game, g.holder)
+    return game_records.game_profile(g.league, game, g.holder)
 
 
 @blueprint.get("/games/<id:game>/logs/<id:seat>")
 def log(game: int, seat: int) -> Response:
     """What a bot printed, as text, for its team. Seats count from 0."""
-    return Response(archive.log_for(g.league, game, seat, signed_in()), mimetype="text/plain")
+    return Response(game_records.log_for(g.league, game, seat, signed_in()), mimetype="text/plain")

@@ -4,18 +4,18 @@ from flask import abort, g, request
 
 from croprl_league.errors import InputError
 from croprl_league.games.interface import Json
-from croprl_league.league.hosted import refusals, submissions
-from croprl_league.league.hosted.seasons import Season, get_season
-from croprl_league.league.hosted.teams import Holder
+from croprl_league.hosting import errors, submissions
+from croprl_league.hosting.seasons import Season, get_season
+from croprl_league.hosting.teams import Holder
 
 MOST_DIGITS = 15  # of an id; SQLite's integers end at 18
 
 _STATUSES = {
-    refusals.NotAllowed: 403,
-    refusals.NotFound: 404,
-    refusals.TooLarge: 413,
-    refusals.OverQuota: 429,
-    refusals.DiskFull: 507,
+    errors.NotAllowed: 403,
+    errors.NotFound: 404,
+    errors.TooLarge: 413,
+    errors.OverQuota: 429,
+    errors.DiskFull: 507,
 }
 FORM_SLACK = 64 * 1024  # bytes of a request that are not its file
 
@@ -43,7 +43,7 @@ def signed_in() -> Holder:
 def take_upload() -> Json:
     team = signed_in().team
     if team is None:
-        raise refusals.NotAllowed("The organiser has no team. Invite one, and use its token.")
+        raise errors.NotAllowed("The organiser has no team. Invite one, and use its token.")
     upload = request.files.get("file")
     if not upload:
         raise InputError("Choose a file: a .py, or a .tar.gz or .zip with main.py. It goes in the form field `file`.")

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from markupsafe import Markup
 
-from croprl_league.league.wording import amount, counted
+from croprl_league.league.results.formatting import amount, counted
 
 
 def _ordinal(number: int) -> str:

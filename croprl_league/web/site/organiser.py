@@ -11,10 +11,10 @@ from flask import Blueprint, Response, g, render_template, request, send_file, u
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
 from croprl_league.games.interface import Json
-from croprl_league.league.hosted import backup, entries, leaderboard, seasons, storage, teams
-from croprl_league.league.hosted.founding import change_settings
-from croprl_league.league.hosted.refusals import NotAllowed
-from croprl_league.league.hosted.settings import MEANINGS
+from croprl_league.hosting import backup, entries, leaderboard, seasons, storage, teams
+from croprl_league.hosting.creation import change_settings
+from croprl_league.hosting.errors import NotAllowed
+from croprl_league.hosting.settings import MEANINGS
 from croprl_league.league.store import FILE_NAME
 from croprl_league.web.site.api import PREFIX
 from croprl_league.web.site.context import signed_in

@@ -6,7 +6,7 @@ from pathlib import Path
 from flask import Blueprint, Response, current_app, g, render_template, send_file
 
 from croprl_league import viewer
-from croprl_league.league.hosted import archive, leaderboard, profiles, seasons
+from croprl_league.hosting import game_records, leaderboard, profiles, seasons
 from croprl_league.web.site import charts, rulebook
 from croprl_league.web.site.api import PREFIX
 from croprl_league.web.site.context import number_asked, season_asked
@@ -37,7 +37,7 @@ def standings() -> str:
         page=page,
         pages=pages,
         retired=retired,
-        games=archive.recent_games(g.league, _LATEST_GAMES),
+        games=game_records.recent_games(g.league, _LATEST_GAMES),
     )
 
 
@@ -45,7 +45,7 @@ def standings() -> str:
 def bot(bot: int) -> str:
     season = season_asked()
     profile = profiles.bot_profile(g.league, bot, season, g.holder)
-    games = archive.recent_games(g.league, _GAMES // 2, bot=bot)
+    games = game_records.recent_games(g.league, _GAMES // 2, bot=bot)
     chart = charts.history_chart(profile["history"])
     owned = profiles.owns(g.holder, profile["team_id"])
     return render_template("bot.html", bot=profile, season=season, games=games, chart=chart, owned=owned)
@@ -59,13 +59,13 @@ def team(team: int) -> str:
 @blueprint.get("/games")
 def games() -> str:
     bot = number_asked("bot")
-    found = archive.recent_games(g.league, _GAMES + 1, number_asked("before"), bot)
+    found = game_records.recent_games(g.league, _GAMES + 1, number_asked("before"), bot)
     return render_template("games.html", games=found[:_GAMES], more=len(found) > _GAMES, bot=bot)
 
 
 @blueprint.get("/games/<id:game>")
 def game(game: int) -> str:
-    return render_template("game.html", game=archive.game_profile(g.league, game, g.holder))
+    return render_template("game.html", game=game_records.game_profile(g.league, game, g.holder))
 
 
 @blueprint.get("/rules")

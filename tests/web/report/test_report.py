@@ -6,9 +6,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from croprl_league.league.findings import findings
+from croprl_league.league.results.findings import findings
 from croprl_league.league.store import Store
-from croprl_league.web.report import watching, write_report
+from croprl_league.web.report import watch_pages, write_report
 from tests.commands import SHORT, run, run_json
 from tests.made_up import result, store_of
 
@@ -74,7 +74,7 @@ def test_a_kaggriculture_replay_opens_offline(page, page_problems, tmp_path):
 
 def test_pages_are_limited_and_a_deleted_replay_gets_no_link(played, tmp_path, monkeypatch):
     folder = shutil.copytree(played[0], tmp_path / "copy", ignore=shutil.ignore_patterns("pages", "game-00001.*"))
-    monkeypatch.setattr(watching, "MAX_PAGES", 2)
+    monkeypatch.setattr(watch_pages, "MAX_PAGES", 2)
     with Store(folder) as store:
         text = write_report(store, findings(store)).read_text("utf-8")
     assert sorted(path.name for path in folder.glob("pages/watch*")) == [

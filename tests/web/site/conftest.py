@@ -2,9 +2,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from croprl_league.league.hosted import teams
+from croprl_league.hosting import teams
 from croprl_league.web.site.app import create_app
-from tests.hosting import league
+from tests.leagues import league
 
 __all__ = ["league"]
 

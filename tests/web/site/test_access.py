@@ -6,8 +6,8 @@ import re
 
 import pytest
 
-from croprl_league.league.hosted import founding, teams
-from tests.hosting import CRASH, MadeUp, enter, play, scoring, tables
+from croprl_league.hosting import creation, teams
+from tests.leagues import CRASH, MadeUp, enter, play, scoring, tables
 
 
 def upload(client, path="/api/v1/submissions", content=None, headers=None, **fields):
@@ -75,7 +75,7 @@ def test_revoking_ends_both_the_token_and_its_browser_session(site, league, toke
 
 def test_rate_limits_are_by_token_or_else_by_address(site, league, monkeypatch):
     monkeypatch.setattr("time.time", lambda: 2e9)
-    founding.change_settings(league, {"requests_per_minute": 60})
+    creation.change_settings(league, {"requests_per_minute": 60})
     replies = [site.visitor.get("/api/v1/teams") for _ in range(61)]
     assert [reply.status_code for reply in replies] == [200] * 60 + [429]
     assert replies[-1].headers["Retry-After"] == "60"
@@ -87,7 +87,7 @@ def test_rate_limits_are_by_token_or_else_by_address(site, league, monkeypatch):
 
 @pytest.mark.parametrize("excess", [1, 200_000])
 def test_an_oversized_upload_is_refused(site, league, excess):
-    founding.change_settings(league, {"upload_mb": 1})
+    creation.change_settings(league, {"upload_mb": 1})
     reply = upload(site.ants, content=b"#" * (2**20 + excess))
     assert (reply.status_code, reply.json) == (413, {"error": "The upload is over 1 MB, this league's limit."})
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.serving import address_in, greeting, serving
-from tests.hosting import CRASH, needs_confinement, zipped
+from tests.leagues import CRASH, needs_confinement, zipped
 
 pytestmark = needs_confinement
 expect.set_options(timeout=180_000)

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from croprl_league.league.hosted import founding, seasons
-from croprl_league.league.hosted.database import League
+from croprl_league.hosting import creation, seasons
+from croprl_league.hosting.database import League
 from croprl_league.web.site.app import create_app
 from tests.commands import ROOT
-from tests.hosting import enter, new_league, play, scoring
+from tests.leagues import enter, new_league, play, scoring
 
 MARKUP = "<img src=x onerror=alert(1)>'\""
 
@@ -26,7 +26,7 @@ def crawl(client):
 
 
 def test_every_link_works_in_each_stage_and_names_stay_text(site, league):
-    founding.change_settings(league, {"name": MARKUP, "requests_per_minute": 10**6, "final_games": 2})
+    creation.change_settings(league, {"name": MARKUP, "requests_per_minute": 10**6, "final_games": 2})
     assert "No games yet" in crawl(site.organiser)["/"]
     enter(league, MARKUP, scoring(5), f"{MARKUP}.py")
     play(league, 3)

@@ -1,0 +1,1 @@
+"""manifest.json and the tables in RULES.md, written from the code."""

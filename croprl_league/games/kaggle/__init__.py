@@ -1,0 +1,1 @@
+"""Any game of kaggle-environments, on its own interpreter."""

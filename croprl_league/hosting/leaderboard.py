@@ -1,0 +1,66 @@
+"""A season's standings and progress, as plain JSON for the site, its API and the command line."""
+
+import msgspec
+
+from croprl_league.games.interface import Json
+from croprl_league.hosting.database import League
+from croprl_league.hosting.entries import ACTIVE, LISTED, RETIRED
+from croprl_league.hosting.ladder_ratings import games_played
+from croprl_league.hosting.seasons import CLOSED, Season
+from croprl_league.stats.glicko import Skill
+
+
+class _Frozen(msgspec.Struct):
+    """The part of a stored `Standing` that is shown."""
+
+    bot_id: int
+    rating: float
+    rating_interval: tuple[float, float] | None
+    mean_score: float | None
+    games: int
+    wins: int
+    failures: int
+
+
+def season_json(league: League, season: Season) -> Json:
+    return msgspec.structs.asdict(season) | {
+        "takes_submissions": season.takes_submissions,
+        "ladder_games": games_played(league, season.ladder_series),
+        "final_games": league.count_games(season.final_series),
+        "final_games_left": 0 if season.state == CLOSED else league.value("SELECT count(*) FROM fixtures"),
+    }
+
+
+def leaderboard(league: League, season: Season, retired: bool = False) -> list[Json]:
+    """Best first: live until the season has closed, and then its frozen final standings."""
+    rows = _frozen(league, season) if season.state == CLOSED else _live(league, season, retired)
+    for rank, row in enumerate(rows, 1):
+        tied = rank > 1 and row["rating"] == rows[rank - 2]["rating"]
+        row["rank"] = rows[rank - 2]["rank"] if tied else rank
+    return rows
+
+
+def _live(league: League, season: Season, retired: bool) -> list[Json]:
+    rows = league.bulk(
+        """b.id, name, version, team_id, team, state, coalesce(rating, ?), coalesce(deviation, ?), coalesce(games, 0),
+           coalesce(wins, 0), coalesce(failures, 0), total_score / (games - failures)""",
+        f"""{LISTED} b LEFT JOIN ratings r ON r.season = ? AND r.bot = b.id
+            WHERE state = '{ACTIVE}' OR (? AND state = '{RETIRED}' AND games)""",
+        *(*Skill(), season.id, retired),
+    )
+    settle_games, standings = league.settings.settle_games, []
+    for bot, name, version, team_id, team, state, rating, deviation, games, wins, failures, mean_score in rows:
+        low, high = Skill(rating, deviation).interval
+        standings.append(
+            {"id": bot, "name": name, "version": version, "team_id": team_id, "team": team, "state": state}
+            | {"rating": round(rating, 1), "rating_interval": (round(low, 1), round(high, 1)), "mean_score": mean_score}
+            | {"games": games, "wins": wins, "failures": failures, "provisional": games < settle_games}
+        )
+    return sorted(standings, key=lambda row: (not row["games"], -row["rating"], row["id"]))
+
+
+def _frozen(league: League, season: Season) -> list[Json]:
+    stored = league.value("SELECT standings FROM frozen_standings WHERE season = ?", season.id)
+    bots = {row["id"]: row for row in league.rows(f"SELECT * FROM {LISTED}")}
+    rows = [msgspec.structs.asdict(row) for row in msgspec.json.decode(stored, type=list[_Frozen])]
+    return [bots[row.pop("bot_id")] | row | {"provisional": False} for row in rows]

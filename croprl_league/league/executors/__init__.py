@@ -1,0 +1,1 @@
+"""Where matches run: on this machine, or on a Dask cluster."""

@@ -1,0 +1,45 @@
+"""All that a run's games show, worked out once for the terminal, the report and the export."""
+
+from dataclasses import dataclass
+
+from croprl_league.errors import InputError
+from croprl_league.league.comparison import Comparison, Trial
+from croprl_league.league.results.diagnosis import Diagnosis, diagnose
+from croprl_league.league.results.standings import Ranking, ranking
+from croprl_league.league.runs import Plan
+from croprl_league.league.store import Store
+
+
+@dataclass(frozen=True)
+class Findings:
+    plan: Plan | None  # a single game has none
+    games: int
+    finished: bool
+    ranking: Ranking
+    diagnoses: list[Diagnosis]  # best first; in a comparison, only of its two bots
+    comparison: Comparison | None
+
+
+def check_has_games(store: Store) -> None:
+    if not store.count_games():
+        raise InputError(f"{store.folder} holds no finished game of eval, compare or play.")
+
+
+def findings(store: Store) -> Findings:
+    check_has_games(store)
+    plan, games, ranks = store.fact("plan", Plan), store.count_games(), ranking(store)
+    trial = Trial(store) if plan and plan.question else None
+    if comparison := trial.comparison() if trial else None:
+        new, old, *_ = store.bot_names()
+        best_first = [new, old] if comparison.overall.score.difference > 0 else [old, new]
+        diagnoses = diagnose(store, best_first, last_game=comparison.games)
+    else:
+        diagnoses = diagnose(store, [row.bot_id for row in ranks.standings])
+    return Findings(
+        plan=plan,
+        games=games,
+        finished=trial.over if trial else not plan or games == len(plan.schedule()),
+        ranking=ranks,
+        diagnoses=diagnoses,
+        comparison=comparison,
+    )

@@ -1,0 +1,148 @@
+"""Findings in words and round figures, for the terminal and the report alike."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from croprl_league.league.comparison import Comparison, Contrast, Difference
+    from croprl_league.league.results.diagnosis import Diagnosis
+    from croprl_league.league.results.standings import Interval, Ranking
+
+_SECTIONS = {
+    "totals": "Score",
+    "cash": "Cash",
+    "losses": "Lost to",
+    "penalties": "Penalties for",
+    "counts": "Counts",
+}
+_WHOLE_FROM = 100
+_CASH_TOTAL = "cash_change"
+_ILLEGAL_WORTH_A_NOTE = 1  # in each game, on average
+_SEEDS_TO_SUSPECT_IDLING = 2
+
+
+class Line(NamedTuple):
+    label: str
+    amounts: list[int]  # by bot
+    is_total: bool = False
+
+
+def amount(value: float | None, sign: str = "") -> str:
+    """Whole for money, with decimals for games that score in ones. `sign` is "+" to show a plus."""
+    if value is None:
+        return "-"
+    return f"{value:{sign if value else ''}z,.{0 if abs(value) >= _WHOLE_FROM or value == round(value) else 2}f}"
+
+
+def plus_minus(interval: "Interval | None", whole: bool = False) -> str:
+    if not interval:
+        return "±?"
+    radius = (interval[1] - interval[0]) / 2
+    return f"±{amount(round(radius) if whole else radius)}"
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:,.1f} s" if seconds >= 1 else f"{1000 * seconds:.0f} ms"
+
+
+def span(interval: "Interval | None") -> str:
+    if not interval:
+        return "too few seeds"
+    whole = interval[1] - interval[0] >= _WHOLE_FROM
+    return " to ".join(amount(round(end) if whole else end, "+") for end in interval)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def label(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def headline(ranking: "Ranking") -> str:
+    first, *others = ranking.standings
+    if not others:
+        return f"{first.bot} played alone."
+    if ranking.told_apart[0, 1:].all():
+        return f"{first.bot} is the strongest."
+    return f"{first.bot} leads, but not yet beyond luck."
+
+
+def close_calls(ranking: "Ranking") -> list[str]:
+    if len(ranking.standings) > 1 and all(row.rating_interval is None for row in ranking.standings):
+        return ["No two bots can be told apart yet: one seed gives no intervals."]
+    return [f"{above} and {below} can't be told apart yet." for above, below in ranking.close_calls()]
+
+
+def suspicions(ranking: "Ranking") -> list[str]:
+    """Signs that a bot is not doing what its author thinks."""
+    lines = []
+    for row in ranking.standings:
+        scores = set(row.score_percentiles)
+        if len(scores) == 1 and row.seeds >= _SEEDS_TO_SUSPECT_IDLING and not row.failures:
+            lines.append(f"{row.bot} scored exactly {amount(scores.pop())} in every game. Is it doing anything?")
+        if row.illegal_actions >= _ILLEGAL_WORTH_A_NOTE * row.games:
+            lines.append(f"{row.bot} had {row.illegal_actions / row.games:,.1f} actions a game refused as illegal.")
+    return lines
+
+
+def statement(diagnoses: Sequence["Diagnosis"]) -> dict[str, list[Line]]:
+    """Bots' accounts side by side in whole units, rounded so that the cash lines still add up to their total."""
+    books = [diagnosis.accounts for diagnosis in diagnoses]
+    sections = {}
+    for section, names in books[0].items():
+        columns = [_round_together(list(book[section].values()), section == "cash") for book in books]
+        lines = [
+            Line(label(name).capitalize(), amounts)
+            for name, *amounts in zip(names, *columns, strict=True)
+            if name != _CASH_TOTAL and (any(amounts) or section in ("losses", "counts"))
+        ]
+        if section == "cash":
+            lines.append(Line("Change in cash", list(map(sum, columns)), is_total=True))
+        if lines:
+            sections[_SECTIONS.get(section, label(section))] = lines
+    return sections
+
+
+def leaks(diagnosis: "Diagnosis") -> str:
+    lines = ", ".join(f"{label(line)} {gap:,.0f}" for line, gap in diagnosis.leaks.items())
+    return lines and f"Loses more than {diagnosis.winner}, each game, to: {lines}."
+
+
+def verdict(result: "Comparison") -> str:
+    margin = f"{amount(result.margin)} in {result.by}"
+    return {
+        "better": f"{result.new} is better than {result.old}.",
+        "worse": f"{result.new} is worse than {result.old}.",
+        "same": f"No difference above {margin} between {result.new} and {result.old}.",
+        "undecided": f"{result.new} and {result.old} can't be told apart yet, and may differ by more than {margin}.",
+    }[result.verdict]
+
+
+def evidence(result: "Comparison") -> str:
+    deciding: Difference = getattr(result.overall, result.by)
+    alike = f" They scored exactly alike on {counted(result.equal_seeds, 'seed')}." if result.equal_seeds else ""
+    score, placing = result.overall.score.interval, result.overall.placing.interval
+    at_odds = score and placing and (min(score[0], placing[0]) > 0 or max(score[1], placing[1]) < 0)
+    warning = " Score and placing point opposite ways." if at_odds else ""
+    return (
+        f"Mean {result.by} {amount(deciding.new)} against {amount(deciding.old)}: {amount(deciding.difference, '+')} "
+        f"(95%: {span(deciding.interval)}), from {counted(result.games, 'game')} "
+        f"on {counted(result.overall.seeds, 'seed')}.{alike}{warning}"
+    )
+
+
+def contrasts(result: "Comparison") -> list[tuple[str, "Contrast"]]:
+    """The whole, and then its parts where there are several."""
+    opponents = [(f"With {name}", part) for name, part in result.opponents.items()]
+    climates = [(f"In {name}", part) for name, part in result.climates.items()]
+    parts = [(name, part) for name, part in opponents + climates if part.seeds < result.overall.seeds]
+    return [("Overall", result.overall), *parts]
+
+
+def _round_together(values: list[float], keep_sum: bool) -> list[int]:
+    if not keep_sum:
+        return [round(value) for value in values]
+    return [after - before for before, after in pairwise(map(round, accumulate(values, initial=0.0)))]

@@ -1,0 +1,1 @@
+"""Replays of any game: reading, writing, verifying and showing them."""

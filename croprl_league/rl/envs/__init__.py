@@ -1,0 +1,1 @@
+"""The environments: batch, Gymnasium and PettingZoo."""

@@ -1,0 +1,1 @@
+"""Starts, confines and meters bots' processes, and talks to them."""

@@ -1,0 +1,202 @@
+"""The runner's end of one bot's process. Nothing that comes from it is trusted."""
+
+import contextlib
+import os
+import re
+import selectors
+import shutil
+import signal
+from io import RawIOBase
+from typing import Any
+
+import msgspec
+
+from croprl_league.games.interface import ERROR, INVALID, TIMEOUT
+from croprl_league.runner import limits
+from croprl_league.runner.bots.snapshots import Snapshot
+from croprl_league.runner.guest import wire
+from croprl_league.runner.guest.loading import ENTRY, place
+from croprl_league.runner.process.forking import ForkServer
+from croprl_league.runner.process.logs import REMARK, Log
+from croprl_league.runner.process.metering import Meter
+from croprl_league.runner.process.spawning import Spawner
+from croprl_league.text import defuse, printable
+
+_CHUNK = 2**16  # all that a pipe holds
+_SEND_SECONDS = 30
+_MOST_REMARKS = 20
+_GARBLED = "It wrote to the runner's own file descriptor."
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.json.Decoder().decode
+
+
+class _Note(msgspec.Struct):
+    converted: list[str] = []
+    debugging: bool = False
+
+
+class Seat:
+    """After `ask`, `waiting` is true until the bot has an `answer`, or a `fault` and a `message`."""
+
+    def __init__(self, bot: Snapshot, origin: ForkServer | Spawner, imports: list[str], scratch: str | None) -> None:
+        self.bot, self.scratch, self._origin = bot, scratch, origin
+        self.pid, self._requests, self.replies, self.output = origin.start(imports)
+        self.meter = Meter(self.pid)
+        self.running, self.waiting, self.debugging = True, False, False
+        self.answer: Any = None
+        self.fault: str | None = None  # ERROR and TIMEOUT end the process; INVALID is only about the last answer
+        self.message = ""
+        self.step, self.allowance, self.seconds, self.slowest = 0, 0.0, 0.0, 0.0
+        self.converted: list[str] = []  # types in its actions that are not plain JSON
+        self._log, self._remarks, self._inbox = Log(), set[str](), b""
+
+    def ask(self, request: Any, step: int, allowance: float) -> None:
+        self.seconds = 0.0
+        if self.running:
+            self.waiting, self.fault, self.step, self.allowance = True, None, step, allowance
+            self.send(request)
+
+    def send(self, request: Any) -> None:
+        body = _encode(request)
+        data = wire.LENGTH.pack(len(body)) + body
+        try:
+            while data := data[self._requests.write(data) or 0 :]:
+                if not _ready(self._requests, selectors.EVENT_WRITE, _SEND_SECONDS):
+                    return self.fail(ERROR, "It stopped reading its observations.")
+        except OSError:
+            pass  # it has died, and reading from it will say how
+
+    def read_reply(self) -> None:
+        try:
+            data = self.replies.read(_CHUNK)
+        except OSError:
+            data = b""
+        if data is None:
+            return
+        if not data:
+            return self._died()
+        inbox = self._inbox + data
+        while len(inbox) >= wire.HEADER.size and self.running:
+            length, kind, claimed = wire.HEADER.unpack_from(inbox)
+            end = wire.HEADER.size + length
+            if length > limits.ACTION_BYTES or not self.waiting:
+                return self.fail(ERROR, _GARBLED)
+            if len(inbox) < end:
+                break
+            try:
+                self._take(kind, inbox[wire.HEADER.size : end], claimed)
+            except (ValueError, RecursionError):
+                self.fail(ERROR, _GARBLED)
+            inbox = inbox[end:]
+        self._inbox = inbox
+
+    def read_output(self) -> bool:
+        """Move some of what the bot printed into its log. False once there will be no more."""
+        try:
+            data = self.output.read(_CHUNK)
+        except OSError:
+            return False
+        if data:
+            self._log.add(data, self.step)
+        return data != b""
+
+    def remark(self, text: str) -> None:
+        """Tell the bot's author something in its log, once."""
+        if text not in self._remarks and len(self._remarks) < _MOST_REMARKS:
+            self._remarks.add(text)
+            self._log.add(f"{REMARK}{text}\n".encode(), self.step)
+
+    def log(self) -> str:
+        return self._in_authors_terms(self._log.text())
+
+    def time_out(self) -> None:
+        where = self._place_in(self._dump() if os.name == "posix" else "")
+        self.seconds = self.slowest = self.allowance + 0.001
+        self.fail(TIMEOUT, f"{where}: It ran out of time, after {self.allowance:.1f} s in one step.")
+
+    def fail(self, status: str, message: str) -> None:
+        self.stop()
+        self.fault, self.answer, self.message = status, None, printable(defuse(self._in_authors_terms(message)))
+
+    def stop(self) -> None:
+        if self.running:
+            self.running = self.waiting = False
+            self._origin.stop(self.pid)
+            self.read_output()
+
+    def close(self) -> None:
+        self.stop()
+        for end in self._requests, self.replies, self.output:
+            end.close()
+        if self.scratch:
+            try:
+                os.rmdir(self.scratch)
+            except OSError:
+                with contextlib.suppress(RecursionError):
+                    shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def _take(self, kind: int, body: bytes, claimed: float) -> None:
+        if kind == wire.NOTE:
+            note = msgspec.json.decode(body, type=_Note)
+            self.converted = [printable(name[:60]) for name in note.converted[:10]] or self.converted
+            self.debugging |= note.debugging and not self.scratch and not self.bot.remote
+            return
+        self.waiting, self.answer, self.seconds = False, _decode(body), self.meter.settle(claimed)
+        if self.seconds > self.slowest:
+            self.slowest = self.seconds
+        if kind == wire.RAISED:
+            self.fail(ERROR, str(self.answer)[:2000])
+        elif self.seconds > self.allowance and not self.debugging:
+            self.fail(TIMEOUT, f"It took {self.seconds:.1f} s, and had {self.allowance:.1f} s left.")
+        elif kind == wire.UNREADABLE:
+            self.fault, self.message, self.answer = INVALID, printable(defuse(str(self.answer)[:200])), None
+            self.remark(self.message)
+        elif kind != wire.ANSWER or (len(body) > limits.ACTION_DEPTH and _too_intricate(self.answer)):
+            self.fail(ERROR, _GARBLED)
+
+    def _died(self) -> None:
+        self.stop()
+        code = self._origin.exit_code(self.pid)
+        how = f"was ended by a signal ({signal.strsignal(-code)})" if code < 0 else f"exited with status {code}"
+        self.fail(ERROR, f"{self._place_in(self._log.text())}: Its process {how}.")
+
+    def _dump(self) -> str:
+        """Have faulthandler print where the bot is, and return what it printed from then on."""
+        dump = b""
+        with contextlib.suppress(OSError):
+            os.kill(self.pid, signal.SIGABRT)
+            for patience in 1.0, *[0.02] * 20:
+                if not _ready(self.output, selectors.EVENT_READ, patience):
+                    break
+                dump += self.output.read(_CHUNK) or b""
+        self._log.add(dump, self.step)
+        return dump.decode(errors="replace")
+
+    def _in_authors_terms(self, text: str) -> str:
+        """Paths in the snapshot mean nothing to the bot's author."""
+        text = text.replace(os.path.join(self.bot.folder, ENTRY), self.bot.entry_label)
+        return text.replace(self.bot.folder + os.sep, "")
+
+    def _place_in(self, output: str) -> str:
+        """The bot's innermost line in the traceback that faulthandler printed, if it did."""
+        dump = output.rpartition("Fatal Python error")[2]
+        found = re.search(rf'File "{re.escape(self.bot.folder)}.([^"]{{1,200}})", line (\d{{1,9}}) in', dump)
+        return place(found[1], found[2], self.bot.entry_label) if found else self.bot.entry_label
+
+
+def _ready(end: RawIOBase, event: int, timeout: float) -> bool:
+    with selectors.DefaultSelector() as selector:
+        selector.register(end, event)
+        return bool(selector.select(timeout))
+
+
+def _too_intricate(answer: Any) -> bool:
+    """Past the limits that the bot's process applies, unless the bot has gone round them."""
+    level, containers = [answer] if type(answer) in (dict, list) else [], 0
+    for _ in range(limits.ACTION_DEPTH):
+        if not level:
+            break
+        containers += len(level)
+        contents = (value.values() if type(value) is dict else value for value in level)
+        level = [item for items in contents for item in items if type(item) in (dict, list)]
+    return bool(level) or containers > limits.ACTION_CONTAINERS

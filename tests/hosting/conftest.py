@@ -1,0 +1,3 @@
+from tests.leagues import league
+
+__all__ = ["league"]

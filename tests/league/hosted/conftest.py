@@ -1,3 +1,0 @@
-from tests.hosting import league
-
-__all__ = ["league"]
