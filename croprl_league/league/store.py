@@ -56,6 +56,21 @@ MIGRATIONS = (
         PRIMARY KEY (game, seat)
     );
     """,
+    """
+    CREATE TABLE bot_copies (     -- by content, so that a run needs nothing from outside its folder
+        digest TEXT PRIMARY KEY,
+        details TEXT NOT NULL     -- JSON of BotDetails
+    );
+    CREATE TABLE bot_files (
+        digest TEXT NOT NULL REFERENCES bot_copies,
+        path TEXT NOT NULL,
+        content BLOB NOT NULL,
+        UNIQUE (digest, path)
+    );
+    -- Format 1 gave a failure the step after the one that the bot failed to answer.
+    UPDATE seat_details SET details = json_set(details, '$.failure.step', json_extract(details, '$.failure.step') - 1)
+        WHERE (game, seat) IN (SELECT game, seat FROM seats WHERE score IS NULL);
+    """,
 )
 
 MAIN_SERIES = "games"

@@ -45,7 +45,7 @@ class Outcome(NamedTuple):
     digest: str
     score: float | None
     status: str
-    failure: tuple[int, str] | None  # the entry of `steps` that first shows it, and its message
+    failure: tuple[int, str] | None  # the step that it failed to answer, and why
 
 
 def encode(
@@ -60,7 +60,7 @@ def encode(
         "climate": climate_name(settings),
         "settings": {key: value for key, value in settings.items() if key != "seed"},
         "failures": [
-            {"seat": index, "step": seat.failure[0], "status": seat.status, "message": seat.failure[1]}
+            {"seat": index, "step": seat.failure[0] + 1, "status": seat.status, "message": seat.failure[1]}
             for index, seat in enumerate(seats)
             if seat.failure
         ],

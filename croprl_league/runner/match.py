@@ -101,7 +101,7 @@ def _play_step(episode: Episode, table: Table, seats: dict[int, Seat], results: 
     # A game may end a failed bot as DONE with its money, as Kaggriculture does, so each step is looked at.
     for index, status in enumerate(episode.statuses):
         if (status != ACTIVE or index in faults) and not results[index].failure:
-            _note_failure(episode, index, seats[index], results[index], step + 1)
+            _note_failure(episode, index, seats[index], results[index], step)
 
 
 def _note_failure(episode: Episode, index: int, seat: Seat, result: SeatResult, step: int) -> None:

@@ -23,7 +23,7 @@ class Match(Generic[Entrant]):
 
 
 class Failure(msgspec.Struct, frozen=True):
-    step: int  # the entry of the replay's `steps` that first shows it
+    step: int  # of the observation that the bot failed to answer
     message: str  # one line, safe to show
 
 

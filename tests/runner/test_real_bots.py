@@ -139,7 +139,7 @@ def test_why_a_bot_will_not_load(arena, source, message):
 def test_a_failing_bot_forfeits_and_the_other_plays_on(arena, statement, message):
     source = f"import ctypes, os, sys\ndef agent(obs):\n    if obs.step == 1:\n        {statement}\n    return 0\n"
     failed, other = arena.play(source, WAITS, monthlyFixedCost=200).seats
-    assert (failed.status, failed.score, failed.failure.step) == ("ERROR", None, 2)
+    assert (failed.status, failed.score, failed.failure.step) == ("ERROR", None, 1)
     assert message in failed.failure.message
     assert (other.status, other.score) == ("DONE", -600)
 

@@ -38,7 +38,7 @@ def test_an_empty_bank_is_a_timeout(arena, bank):
         "import time\ndef agent(obs):\n    time.sleep(0.3)\n    return 0\n", actTimeout=0.1, maxMonths=20
     )
     assert seat.status == "TIMEOUT"
-    assert 2 <= seat.failure.step <= 6
+    assert 1 <= seat.failure.step <= 5
 
 
 def test_a_bot_cannot_stop_its_own_clock(arena, bank):

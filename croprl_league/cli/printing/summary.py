@@ -82,7 +82,7 @@ def print_failures(store: Store) -> None:
             if failure := seat.details.failure:
                 counts[seat.bot, failure.message] += 1
                 log = f", log {store.folder / seat.details.log}" if seat.details.log else ""
-                examples.setdefault((seat.bot, failure.message), f"seed {game.seed}, step {failure.step - 1}{log}")
+                examples.setdefault((seat.bot, failure.message), f"seed {game.seed}, step {failure.step}{log}")
     for (bot, message), count in counts.most_common(_FAILURES_SHOWN):
         click.secho(f"{bot} forfeited {formatting.counted(count, 'game')}. {message}", err=True, fg="red")
         click.echo(f"  First: {examples[bot, message]}", err=True)

@@ -79,7 +79,7 @@ def test_an_action_that_crashes_kaggriculture_forfeits_its_bot(arena, seat, step
     bots = ["starter"]
     bots.insert(seat, 'def agent(obs):\n    return {"farmer": [["NORTH"]]} if obs.step == 5 else {}\n')
     seats = arena.play(*bots, game="kaggriculture", episodeSteps=steps).seats
-    assert (seats[seat].status, seats[seat].score, seats[seat].failure.step) == ("INVALID", None, 6)
+    assert (seats[seat].status, seats[seat].score, seats[seat].failure.step) == ("INVALID", None, 5)
     assert "crashed the game" in seats[seat].failure.message
     assert (
         seats[1 - seat].score == arena.play("starter", "pass", game="kaggriculture", episodeSteps=steps).seats[0].score
