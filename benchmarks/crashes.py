@@ -23,9 +23,11 @@ import psutil
 import requests
 
 from benchmarks.serving import Server, address_in, greeting, serving
-from croprl_league.hosting import creation, entries, finals, seasons, teams
-from croprl_league.hosting.database import League
-from croprl_league.hosting.ladder import Ladder
+from croprl_league.hosting.competition import finals, seasons
+from croprl_league.hosting.entrants import entries, teams
+from croprl_league.hosting.play.ladder import Ladder
+from croprl_league.hosting.storage import creation
+from croprl_league.hosting.storage.database import League
 from croprl_league.league.executors.local import LocalExecutor
 
 SET_CHILD_SUBREAPER = 36

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import click
 import numpy as np
 
-from croprl_league.hosting.settings import Settings
+from croprl_league.hosting.storage.settings import Settings
 from croprl_league.league.pairing.ladder import Contender, draw_table
 from croprl_league.stats.glicko import Skill, rate, refit, refit_is_due
 

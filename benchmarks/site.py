@@ -16,8 +16,10 @@ import numpy as np
 import requests
 
 from benchmarks.serving import address_in, greeting, serving
-from croprl_league.hosting import creation, entries, ladder_ratings, seasons, teams
-from croprl_league.hosting.database import League
+from croprl_league.hosting.competition import ladder_ratings, seasons
+from croprl_league.hosting.entrants import entries, teams
+from croprl_league.hosting.storage import creation
+from croprl_league.hosting.storage.database import League
 from croprl_league.paths import BOTS
 from croprl_league.runner.bots.bot import bot_from_bytes
 

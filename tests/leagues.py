@@ -10,8 +10,10 @@ from concurrent.futures import Future
 
 import pytest
 
-from croprl_league.hosting import creation, entries, seasons, submissions, teams
-from croprl_league.hosting.ladder import Ladder
+from croprl_league.hosting.competition import seasons
+from croprl_league.hosting.entrants import entries, submissions, teams
+from croprl_league.hosting.play.ladder import Ladder
+from croprl_league.hosting.storage import creation
 from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.runner.results import Failure, Result, SeatResult
 

@@ -10,7 +10,7 @@ import requests
 
 from croprl_league.errors import InputError, RunnerError
 from croprl_league.games.interface import Json
-from croprl_league.hosting.submissions import check_size
+from croprl_league.hosting.entrants.submissions import check_size
 from croprl_league.runner.bots.archives import read_folder
 from croprl_league.runner.bots.bot import is_url
 from croprl_league.runner.guest.loading import ENTRY

@@ -8,10 +8,12 @@ from contextlib import contextmanager
 import pytest
 
 from croprl_league.errors import RunnerError
-from croprl_league.hosting import creation, entries, ladder, storage
-from croprl_league.hosting.database import League
-from croprl_league.hosting.leaderboard import leaderboard
-from croprl_league.hosting.seasons import get_season
+from croprl_league.hosting.competition.seasons import get_season
+from croprl_league.hosting.entrants import entries
+from croprl_league.hosting.play import ladder
+from croprl_league.hosting.records.leaderboard import leaderboard
+from croprl_league.hosting.storage import creation, disk
+from croprl_league.hosting.storage.database import League
 from tests.leagues import MadeUp, enter, new_league, play, scoring, states, tables
 
 
@@ -108,11 +110,11 @@ def test_bots_that_always_break_the_runner_hold_up_nobody(league, monkeypatch):
 
 
 def test_a_crash_between_a_game_and_its_ratings_keeps_neither(league, monkeypatch):
-    monkeypatch.setattr("croprl_league.hosting.ladder_ratings.rate", lambda *_: 1 / 0)
+    monkeypatch.setattr("croprl_league.hosting.competition.ladder_ratings.rate", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         play(league, 1)
     assert not tables(league)
-    assert storage.kept_bytes(league) == 0
+    assert disk.kept_bytes(league) == 0
 
 
 def test_settled_bots_play_on_at_the_set_pace(league, monkeypatch):
@@ -149,11 +151,11 @@ def test_a_game_that_meets_a_full_disk_is_stored_later(league, monkeypatch, erro
         raise error
 
     executor = MadeUp()
-    with monkeypatch.context() as disk:
-        disk.setattr(League, "_write", refuse)
+    with monkeypatch.context() as full:
+        full.setattr(League, "_write", refuse)
         with running(league, monkeypatch, executor) as playing:
             until(lambda: "the disk is full" in playing.notice)
-            disk.undo()
+            full.undo()
             until(lambda: tables(league) and not playing.notice)
     assert next(league.games("season1")).seed == executor.matches[0].seed
 

@@ -5,10 +5,11 @@ from itertools import islice
 import pytest
 
 from croprl_league.errors import InputError
-from croprl_league.hosting import entries, seasons
+from croprl_league.hosting.competition import seasons
+from croprl_league.hosting.entrants import entries
 from croprl_league.hosting.errors import NotAllowed
-from croprl_league.hosting.ladder import Ladder
-from croprl_league.hosting.leaderboard import leaderboard
+from croprl_league.hosting.play.ladder import Ladder
+from croprl_league.hosting.records.leaderboard import leaderboard
 from croprl_league.league.results.standings import standings
 from tests.leagues import MadeUp, enter, new_league, play, scoring, tables
 

@@ -6,9 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from croprl_league.errors import InputError
-from croprl_league.hosting import backup, creation, database, game_records, storage, teams
-from croprl_league.hosting.database import League
+from croprl_league.hosting.entrants import teams
 from croprl_league.hosting.errors import NotFound
+from croprl_league.hosting.records import game_records
+from croprl_league.hosting.storage import backup, creation, database, disk
+from croprl_league.hosting.storage.database import League
 from croprl_league.league.store import Store
 from tests.leagues import enter, new_league, play, scoring, tables
 
@@ -68,10 +70,10 @@ def test_bad_settings(league, change, reason):
 
 
 def test_the_oldest_replays_make_way_and_results_stay(league, monkeypatch):
-    monkeypatch.setattr(storage, "MEGABYTE", 1000)
+    monkeypatch.setattr(disk, "MEGABYTE", 1000)
     creation.change_settings(league, {"replay_mb": 20})
     play(league, 40)
-    assert 15_000 < bytes_on_disk(league.folder) == storage.kept_bytes(league) <= 20_000
+    assert 15_000 < bytes_on_disk(league.folder) == disk.kept_bytes(league) <= 20_000
     assert len(tables(league)) == 40
     assert game_records.replay_for(league, 40, None)
     assert not game_records.game_profile(league, 1, None)["has_replay"]
@@ -91,7 +93,7 @@ def test_backups_taken_during_play_are_whole_leagues(league, tmp_path):
         with League(tmp_path / f"copy {number}") as copy:
             games = len(tables(copy))
             assert copy.value("SELECT sum(games) FROM ratings") == 4 * games
-            assert bytes_on_disk(copy.folder) == storage.kept_bytes(copy)
+            assert bytes_on_disk(copy.folder) == disk.kept_bytes(copy)
             play(copy, 1)
             assert len(tables(copy)) == games + 1
     with pytest.raises(InputError, match="exists already"):

@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from croprl_league.errors import InputError
-from croprl_league.hosting import creation, entries, submissions, teams
-from croprl_league.hosting.database import League
+from croprl_league.hosting.entrants import entries, submissions, teams
 from croprl_league.hosting.errors import NotAllowed, OverQuota, TooLarge
+from croprl_league.hosting.storage import creation
+from croprl_league.hosting.storage.database import League
 from tests.leagues import CRASH, enter, play, scoring, states, tables, zipped
 
 

@@ -82,9 +82,11 @@ def _submit_to_site(url: str, source: str, token: str | None, team: str | None) 
 
 
 def _submit_to_folder(folder: Path, source: str, team: str | None, wait: bool) -> "tuple[Json, Callable[[], Json]]":
-    from croprl_league.hosting import profiles, seasons, submissions, teams
     from croprl_league.hosting.client import pack_bot
-    from croprl_league.hosting.ladder import LadderBusy, sole_runner
+    from croprl_league.hosting.competition import seasons
+    from croprl_league.hosting.entrants import submissions, teams
+    from croprl_league.hosting.play.ladder import LadderBusy, sole_runner
+    from croprl_league.hosting.records import profiles
 
     with open_league(folder) as league:
         if not team:
@@ -116,15 +118,17 @@ def standings(place: str, season: int | None, retired: bool, as_json: bool) -> N
 
 
 def standings_of(place: str, season: int | None = None, retired: bool = False) -> "Json":
-    from croprl_league.hosting import leaderboard, seasons, storage
     from croprl_league.hosting.client import Site
+    from croprl_league.hosting.competition import seasons
+    from croprl_league.hosting.records import leaderboard
+    from croprl_league.hosting.storage import disk
 
     if _is_site(place):
         return Site(place).get("standings", season=season, retired=int(retired))
     with open_league(Path(place)) as league:
         chosen = seasons.get_season(league, season)
         rows = leaderboard.leaderboard(league, chosen, retired)
-        notice = storage.disk_problem(league)
+        notice = disk.disk_problem(league)
         return {"season": leaderboard.season_json(league, chosen), "standings": rows, "notice": notice}
 
 

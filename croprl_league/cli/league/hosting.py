@@ -41,8 +41,8 @@ def init(folder: Path, **options: Any) -> None:
 @shared.machine_options
 def serve(folder: Path, host: str, port: int, url: str | None, **options: Any) -> None:
     """Run the site and the ladder. Makes the league if DIR has none."""
-    from croprl_league.hosting import teams
-    from croprl_league.hosting.ladder import sole_runner
+    from croprl_league.hosting.entrants import teams
+    from croprl_league.hosting.play.ladder import sole_runner
     from croprl_league.web.site.server import Server
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
@@ -90,8 +90,8 @@ def run(folder: Path, games: int | None, as_json: bool, **options: Any) -> None:
 @shared.json_option
 def close(folder: Path, as_json: bool, **options: Any) -> None:
     """End the season now: play its final round, and freeze the standings."""
-    from croprl_league.hosting.ladder import LadderBusy
-    from croprl_league.hosting.seasons import begin_closing
+    from croprl_league.hosting.competition.seasons import begin_closing
+    from croprl_league.hosting.play.ladder import LadderBusy
 
     league_shared.check_confinement(options)  # before submissions end, for good
     with open_league(folder) as league:
@@ -106,7 +106,7 @@ def close(folder: Path, as_json: bool, **options: Any) -> None:
 def _catch_up(folder: Path, games: int | None, options: dict[str, Any]) -> None:
     from rich.console import Console
 
-    from croprl_league.hosting.ladder import sole_runner
+    from croprl_league.hosting.play.ladder import sole_runner
 
     played = 0
     with sole_runner(folder), Console(stderr=True).status("Playing") as status:
@@ -117,7 +117,7 @@ def _catch_up(folder: Path, games: int | None, options: dict[str, Any]) -> None:
 
 
 def _found(folder: Path, options: dict[str, Any]) -> None:
-    from croprl_league.hosting.creation import found_league
+    from croprl_league.hosting.storage.creation import found_league
 
     proposal = league_shared.proposal_from(options)
     with found_league(folder, options["game"] or "croprl", options["name"], proposal) as league:
@@ -127,7 +127,7 @@ def _found(folder: Path, options: dict[str, Any]) -> None:
 def _found_if_needed(folder: Path, options: dict[str, Any]) -> None:
     """The command that made a league can start it again, but can't make it another league."""
     from croprl_league.cli.printing.output import warn
-    from croprl_league.hosting.creation import holds_league
+    from croprl_league.hosting.storage.creation import holds_league
 
     if not holds_league(folder):
         return _found(folder, options)

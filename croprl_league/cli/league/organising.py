@@ -27,7 +27,7 @@ _target_options = shared.all_of(
 @shared.json_option
 def invite(folder: Path, names: tuple[str, ...], organiser: bool, replace: bool, as_json: bool) -> None:
     """Add teams, and show their tokens, this once."""
-    from croprl_league.hosting import teams
+    from croprl_league.hosting.entrants import teams
 
     if not names and not organiser:
         raise InputError("Name the teams to invite, or give --organiser.")
@@ -53,7 +53,7 @@ def invite(folder: Path, names: tuple[str, ...], organiser: bool, replace: bool,
 @click.argument("name", metavar="TEAM")
 def revoke(folder: Path, name: str) -> None:
     """Cancel a team's token. Its bots play on."""
-    from croprl_league.hosting import teams
+    from croprl_league.hosting.entrants import teams
 
     with open_league(folder) as league:
         teams.revoke_token(league, teams.find_team(league, name))
@@ -64,7 +64,7 @@ def revoke(folder: Path, name: str) -> None:
 @folder_argument
 def list_teams(folder: Path) -> None:
     """List the teams."""
-    from croprl_league.hosting.teams import all_teams
+    from croprl_league.hosting.entrants.teams import all_teams
 
     with open_league(folder) as league:
         rows = [
@@ -94,7 +94,7 @@ def enable(folder: Path, team: str | None, bot: int | None) -> None:
 
 
 def _set_disabled(folder: Path, team: str | None, bot: int | None, disabled: bool) -> None:
-    from croprl_league.hosting import entries, teams
+    from croprl_league.hosting.entrants import entries, teams
 
     with open_league(folder) as league:
         if team and not bot:
@@ -113,7 +113,7 @@ def _set_disabled(folder: Path, team: str | None, bot: int | None, disabled: boo
 @league_shared.season_options
 def season(folder: Path, new: bool, name: str | None, **options: Any) -> None:
     """List the seasons, open a new one, or move the deadline (`none` lifts it)."""
-    from croprl_league.hosting import seasons
+    from croprl_league.hosting.competition import seasons
 
     with open_league(folder) as league:
         if new:
@@ -135,8 +135,8 @@ def _local_time(moment: float | None) -> str:
 @click.argument("changes", metavar="[NAME=VALUE]...", nargs=-1)
 def settings(folder: Path, changes: tuple[str, ...]) -> None:
     """Show the league's settings, or change them: daily_quota=10 replay_mb=500."""
-    from croprl_league.hosting.creation import change_settings
-    from croprl_league.hosting.settings import MEANINGS
+    from croprl_league.hosting.storage.creation import change_settings
+    from croprl_league.hosting.storage.settings import MEANINGS
 
     if bad := [change for change in changes if "=" not in change]:
         raise InputError(f"Write a change as NAME=VALUE, not {bad[0]!r}.")
@@ -152,7 +152,7 @@ def settings(folder: Path, changes: tuple[str, ...]) -> None:
 @click.argument("destination", metavar="NEW_DIR", type=shared.FOLDER)
 def backup(folder: Path, destination: Path) -> None:
     """Copy the league as it is at this moment, even while it runs."""
-    from croprl_league.hosting.backup import back_up
+    from croprl_league.hosting.storage.backup import back_up
 
     with open_league(folder) as league:
         back_up(league, destination)

@@ -9,9 +9,9 @@ from croprl_league.cli import options as shared
 from croprl_league.errors import InputError
 
 if TYPE_CHECKING:
-    from croprl_league.hosting.database import League
-    from croprl_league.hosting.ladder import Ladder
-    from croprl_league.hosting.seasons import Proposal
+    from croprl_league.hosting.competition.seasons import Proposal
+    from croprl_league.hosting.play.ladder import Ladder
+    from croprl_league.hosting.storage.database import League
 
 _GAMES_NICENESS = 10  # so that pages answer promptly while games fill every core
 
@@ -25,14 +25,14 @@ season_options = shared.all_of(
 
 
 def open_league(folder: Path) -> "League":
-    from croprl_league.hosting.database import League
+    from croprl_league.hosting.storage.database import League
 
     return League(folder)
 
 
 def proposal_from(options: dict[str, Any], name: str | None = None) -> "Proposal":
     """From `season_options`."""
-    from croprl_league.hosting.seasons import Proposal, parse_deadline
+    from croprl_league.hosting.competition.seasons import Proposal, parse_deadline
 
     return Proposal(name, options["variant"], parse_deadline(options["deadline"]), shared.config_from(options))
 
@@ -50,7 +50,7 @@ def check_confinement(options: dict[str, Any]) -> None:
 
 def ladder_from(folder: Path, options: dict[str, Any]) -> "Ladder":
     """From `machine_options`. Its bots are always confined."""
-    from croprl_league.hosting.ladder import Ladder
+    from croprl_league.hosting.play.ladder import Ladder
     from croprl_league.league.executors.local import LocalExecutor
 
     check_confinement(options)

@@ -10,8 +10,8 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
-from croprl_league.hosting.submissions import check_size
-from croprl_league.hosting.teams import holder_of
+from croprl_league.hosting.entrants.submissions import check_size
+from croprl_league.hosting.entrants.teams import holder_of
 from croprl_league.runner.limits import MEGABYTE
 from croprl_league.web.site.context import FORM_SLACK, signed_in
 

@@ -6,7 +6,9 @@ from flask import Blueprint, g, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from croprl_league.errors import InputError
-from croprl_league.hosting import profiles, seasons, teams
+from croprl_league.hosting.competition import seasons
+from croprl_league.hosting.entrants import teams
+from croprl_league.hosting.records import profiles
 from croprl_league.web.site.access import cookie_name
 from croprl_league.web.site.context import status_of, take_upload
 

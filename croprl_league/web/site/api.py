@@ -7,8 +7,10 @@ from flask import Blueprint, Response, g, send_file
 
 from croprl_league import __version__
 from croprl_league.games.interface import Json
-from croprl_league.hosting import entries, game_records, leaderboard, profiles, seasons, teams
+from croprl_league.hosting.competition import seasons
+from croprl_league.hosting.entrants import entries, teams
 from croprl_league.hosting.errors import NotAllowed
+from croprl_league.hosting.records import game_records, leaderboard, profiles
 from croprl_league.web.site.context import number_asked, season_asked, signed_in, take_upload
 
 PREFIX = "/api/v1"

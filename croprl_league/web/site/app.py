@@ -9,8 +9,8 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.routing import IntegerConverter
 
 from croprl_league.errors import InputError
-from croprl_league.hosting.database import League, is_disk_full
 from croprl_league.hosting.errors import DiskFull
+from croprl_league.hosting.storage.database import League, is_disk_full
 from croprl_league.web.site import account, api, formats, organiser, pages, replays
 from croprl_league.web.site.access import Gate
 from croprl_league.web.site.context import MOST_DIGITS, status_of

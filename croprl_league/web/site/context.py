@@ -4,9 +4,10 @@ from flask import abort, g, request
 
 from croprl_league.errors import InputError
 from croprl_league.games.interface import Json
-from croprl_league.hosting import errors, submissions
-from croprl_league.hosting.seasons import Season, get_season
-from croprl_league.hosting.teams import Holder
+from croprl_league.hosting import errors
+from croprl_league.hosting.competition.seasons import Season, get_season
+from croprl_league.hosting.entrants import submissions
+from croprl_league.hosting.entrants.teams import Holder
 
 MOST_DIGITS = 15  # of an id; SQLite's integers end at 18
 

@@ -11,10 +11,13 @@ from flask import Blueprint, Response, g, render_template, request, send_file, u
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
 from croprl_league.games.interface import Json
-from croprl_league.hosting import backup, entries, leaderboard, seasons, storage, teams
-from croprl_league.hosting.creation import change_settings
+from croprl_league.hosting.competition import seasons
+from croprl_league.hosting.entrants import entries, teams
 from croprl_league.hosting.errors import NotAllowed
-from croprl_league.hosting.settings import MEANINGS
+from croprl_league.hosting.records import leaderboard
+from croprl_league.hosting.storage import backup, disk
+from croprl_league.hosting.storage.creation import change_settings
+from croprl_league.hosting.storage.settings import MEANINGS
 from croprl_league.league.store import FILE_NAME
 from croprl_league.web.site.api import PREFIX
 from croprl_league.web.site.context import signed_in
@@ -50,8 +53,8 @@ def page() -> str:
         season=_latest_season(),
         variants=load_game(g.league.game).variants(),
         meanings=MEANINGS,
-        kept_bytes=storage.kept_bytes(g.league),
-        free_bytes=storage.free_bytes(g.league),
+        kept_bytes=disk.kept_bytes(g.league),
+        free_bytes=disk.free_bytes(g.league),
     )
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from flask import Blueprint, Response, current_app, g, render_template, send_file
 
 from croprl_league import viewer
-from croprl_league.hosting import game_records, leaderboard, profiles, seasons
+from croprl_league.hosting.competition import seasons
+from croprl_league.hosting.records import game_records, leaderboard, profiles
 from croprl_league.web.site import charts, rulebook
 from croprl_league.web.site.api import PREFIX
 from croprl_league.web.site.context import number_asked, season_asked

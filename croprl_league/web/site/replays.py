@@ -7,7 +7,7 @@ from functools import lru_cache
 import msgspec
 from flask import Blueprint, Response, g, request, send_file
 
-from croprl_league.hosting.game_records import replay_for
+from croprl_league.hosting.records.game_records import replay_for
 from croprl_league.replays.pages import replay_page
 from croprl_league.web.site.api import PREFIX
 

@@ -12,9 +12,9 @@ import waitress
 from flask import g
 
 from croprl_league.errors import InputError
-from croprl_league.hosting.database import League
-from croprl_league.hosting.ladder import Ladder
-from croprl_league.hosting.settings import Settings
+from croprl_league.hosting.play.ladder import Ladder
+from croprl_league.hosting.storage.database import League
+from croprl_league.hosting.storage.settings import Settings
 from croprl_league.runner.limits import MEGABYTE
 from croprl_league.web.site.app import create_app
 

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from croprl_league.hosting import teams
+from croprl_league.hosting.entrants import teams
 from croprl_league.web.site.app import create_app
 from tests.leagues import league
 

@@ -6,7 +6,8 @@ import re
 
 import pytest
 
-from croprl_league.hosting import creation, teams
+from croprl_league.hosting.entrants import teams
+from croprl_league.hosting.storage import creation
 from tests.leagues import CRASH, MadeUp, enter, play, scoring, tables
 
 

@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from croprl_league.hosting import creation, seasons
-from croprl_league.hosting.database import League
+from croprl_league.hosting.competition import seasons
+from croprl_league.hosting.storage import creation
+from croprl_league.hosting.storage.database import League
 from croprl_league.web.site.app import create_app
 from tests.commands import ROOT
 from tests.leagues import enter, new_league, play, scoring

@@ -7,12 +7,13 @@ from pathlib import PureWindowsPath
 
 from croprl_league.errors import InputError
 from croprl_league.games.interface import Json
-from croprl_league.hosting import entries, storage
-from croprl_league.hosting.database import League
-from croprl_league.hosting.entries import ACTIVE, DISABLED, FAILED, LISTED, VALIDATING
+from croprl_league.hosting.competition.seasons import get_season
+from croprl_league.hosting.entrants import entries
+from croprl_league.hosting.entrants.entries import ACTIVE, DISABLED, FAILED, LISTED, VALIDATING
+from croprl_league.hosting.entrants.teams import get_team
 from croprl_league.hosting.errors import DiskFull, NotAllowed, OverQuota, TooLarge
-from croprl_league.hosting.seasons import get_season
-from croprl_league.hosting.teams import get_team
+from croprl_league.hosting.storage import disk
+from croprl_league.hosting.storage.database import League
 from croprl_league.runner.bots.bot import bot_from_bytes
 from croprl_league.runner.limits import MEGABYTE
 from croprl_league.runner.results import Result
@@ -78,7 +79,7 @@ def record_validation(league: League, submission: int, bot_ids: Sequence[int], r
     """The submitted bot is in the first seat."""
     bot, seat = bot_ids[0], result.seats[0]
     with league.transaction():
-        game = storage.keep_game(league, VALIDATION_SERIES, submission, bot_ids, result)
+        game = disk.keep_game(league, VALIDATION_SERIES, submission, bot_ids, result)
         if game is not None:
             outcome = game, seat.failure and seat.failure.message, seat.log, submission
             league.db.execute("UPDATE submissions SET game = ?, error = ?, log = ? WHERE id = ?", outcome)
@@ -91,5 +92,5 @@ def _check_welcome(league: League, team: int, size: int) -> None:
         raise NotAllowed("The organiser has disabled this team.")
     if not (season := get_season(league)).takes_submissions:
         raise NotAllowed(f"{season.name} is closed to submissions.")
-    if storage.disk_problem(league, 2 * size):  # SQLite writes it to its log first
+    if disk.disk_problem(league, 2 * size):  # SQLite writes it to its log first
         raise DiskFull("The league's disk is nearly full, so nothing was submitted. Tell the organiser.")

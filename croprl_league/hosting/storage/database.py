@@ -9,8 +9,8 @@ import msgspec
 
 from croprl_league.errors import InputError
 from croprl_league.games.interface import Json
-from croprl_league.hosting.schema import MIGRATIONS
-from croprl_league.hosting.settings import Settings
+from croprl_league.hosting.storage.schema import MIGRATIONS
+from croprl_league.hosting.storage.settings import Settings
 from croprl_league.league.store import FILE_NAME, Store
 
 _VERSION = "league_format_version"

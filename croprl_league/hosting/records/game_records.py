@@ -6,12 +6,12 @@ from pathlib import Path
 import msgspec
 
 from croprl_league.games.interface import Json
-from croprl_league.hosting.database import League
-from croprl_league.hosting.entries import LISTED
+from croprl_league.hosting.entrants.entries import LISTED
+from croprl_league.hosting.entrants.submissions import VALIDATION_SERIES
+from croprl_league.hosting.entrants.teams import Holder
 from croprl_league.hosting.errors import NotAllowed, NotFound
-from croprl_league.hosting.profiles import owns
-from croprl_league.hosting.submissions import VALIDATION_SERIES
-from croprl_league.hosting.teams import Holder
+from croprl_league.hosting.records.profiles import owns
+from croprl_league.hosting.storage.database import League
 from croprl_league.league.store import StoredGame
 from croprl_league.replays import files as replays
 from croprl_league.stats.placings import places

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import msgspec
 
 from croprl_league.games import load_game
-from croprl_league.hosting import storage
-from croprl_league.hosting.database import League
-from croprl_league.hosting.entries import playing
-from croprl_league.hosting.seasons import CLOSED, FINAL, Season
+from croprl_league.hosting.competition.seasons import CLOSED, FINAL, Season
+from croprl_league.hosting.entrants.entries import playing
+from croprl_league.hosting.storage import disk
+from croprl_league.hosting.storage.database import League
 from croprl_league.league.pairing.balanced import balanced_lineups
 from croprl_league.league.results.standings import standings
 from croprl_league.runner.results import Result
@@ -47,7 +47,7 @@ def next_fixtures(league: League, count: int) -> list[Fixture]:
 
 def record(league: League, season: Season, fixture: Fixture, result: Result) -> None:
     with league.transaction():
-        storage.keep_game(league, season.final_series, fixture.number, fixture.bots, result)
+        disk.keep_game(league, season.final_series, fixture.number, fixture.bots, result)
         league.db.execute("DELETE FROM fixtures WHERE number = ?", (fixture.number,))
 
 

@@ -10,10 +10,10 @@ import msgspec
 from croprl_league.errors import InputError, choose
 from croprl_league.games import load_game
 from croprl_league.games.interface import Json
-from croprl_league.hosting.database import League
-from croprl_league.hosting.entries import seat_house_players
+from croprl_league.hosting.entrants.entries import seat_house_players
 from croprl_league.hosting.errors import NotFound
-from croprl_league.hosting.settings import checked_name
+from croprl_league.hosting.storage.database import League
+from croprl_league.hosting.storage.settings import checked_name
 from croprl_league.league.conditions import Conditions, choose_conditions
 
 OPEN, CLOSING, FINAL, CLOSED = "open", "closing", "final", "closed"

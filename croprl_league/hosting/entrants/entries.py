@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from croprl_league.games import load_game
 from croprl_league.games.interface import Json
-from croprl_league.hosting.database import League
+from croprl_league.hosting.entrants.teams import HOUSE, get_team
 from croprl_league.hosting.errors import NotFound
-from croprl_league.hosting.teams import HOUSE, get_team
+from croprl_league.hosting.storage.database import League
 from croprl_league.runner.bots.bot import Bot, bot_from_bytes
 from croprl_league.text import defuse
 

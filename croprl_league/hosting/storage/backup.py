@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 
 from croprl_league.errors import InputError
-from croprl_league.hosting.database import League
-from croprl_league.hosting.storage import files_of
+from croprl_league.hosting.storage.database import League
+from croprl_league.hosting.storage.disk import files_of
 from croprl_league.league.store import FILE_NAME
 
 

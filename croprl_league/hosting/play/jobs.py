@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from cachetools import LRUCache
 
 from croprl_league.games import load_game
-from croprl_league.hosting import finals, ladder_ratings, seasons, submissions
-from croprl_league.hosting.database import League
-from croprl_league.hosting.entries import ACTIVE, load_entry, playing
-from croprl_league.hosting.seasons import Season
+from croprl_league.hosting.competition import finals, ladder_ratings, seasons
+from croprl_league.hosting.competition.seasons import Season
+from croprl_league.hosting.entrants import submissions
+from croprl_league.hosting.entrants.entries import ACTIVE, load_entry, playing
+from croprl_league.hosting.storage.database import League
 from croprl_league.league.pairing.ladder import draw_table
 from croprl_league.runner.bots.bot import Bot
 from croprl_league.runner.limits import BOT_BYTES

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Sequence
 
-from croprl_league.hosting.database import League
+from croprl_league.hosting.storage.database import League
 from croprl_league.league.store import StoredGame
 from croprl_league.runner.limits import MEGABYTE
 from croprl_league.runner.results import Result

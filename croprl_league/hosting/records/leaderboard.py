@@ -3,10 +3,10 @@
 import msgspec
 
 from croprl_league.games.interface import Json
-from croprl_league.hosting.database import League
-from croprl_league.hosting.entries import ACTIVE, LISTED, RETIRED
-from croprl_league.hosting.ladder_ratings import games_played
-from croprl_league.hosting.seasons import CLOSED, Season
+from croprl_league.hosting.competition.ladder_ratings import games_played
+from croprl_league.hosting.competition.seasons import CLOSED, Season
+from croprl_league.hosting.entrants.entries import ACTIVE, LISTED, RETIRED
+from croprl_league.hosting.storage.database import League
 from croprl_league.stats.glicko import Skill
 
 

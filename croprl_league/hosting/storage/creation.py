@@ -7,10 +7,10 @@ from typing import Any
 
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
-from croprl_league.hosting import seasons
-from croprl_league.hosting.database import League
-from croprl_league.hosting.entries import retire_surplus
-from croprl_league.hosting.settings import Settings, changed
+from croprl_league.hosting.competition import seasons
+from croprl_league.hosting.entrants.entries import retire_surplus
+from croprl_league.hosting.storage.database import League
+from croprl_league.hosting.storage.settings import Settings, changed
 from croprl_league.league.store import FILE_NAME, Store
 
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import filelock
 
 from croprl_league.errors import InputError, RunnerError
-from croprl_league.hosting import storage
-from croprl_league.hosting.database import League, is_disk_full
-from croprl_league.hosting.jobs import VALIDATION, Job, Planner
+from croprl_league.hosting.play.jobs import VALIDATION, Job, Planner
+from croprl_league.hosting.storage import disk
+from croprl_league.hosting.storage.database import League, is_disk_full
 from croprl_league.league.executors.interface import ATTEMPTS, Executor
 from croprl_league.runner.results import Result
 
@@ -109,7 +109,7 @@ class Ladder:
                 wait(running, _TICK_SECONDS, FIRST_COMPLETED)
         elif patient and not any(attempt.futures for attempt in self._attempts):
             self.stop.wait(_TICK_SECONDS)
-        storage.prune(league)
+        disk.prune(league)
         for attempt in filter(_is_over, list(self._attempts)):
             if fault := next(filter(None, (future.exception() for future in attempt.futures)), None):
                 self._note_fault(attempt, fault, patient)
@@ -118,8 +118,8 @@ class Ladder:
                 self._attempts.remove(attempt)
                 self._failing = False
                 yield attempt.job
-        storage.prune(league)
-        disk_problem = storage.disk_problem(league)
+        disk.prune(league)
+        disk_problem = disk.disk_problem(league)
         if not disk_problem:
             self._plan(planner)
         for attempt in self._attempts:

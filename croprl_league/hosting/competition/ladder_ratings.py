@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from croprl_league.hosting import storage
-from croprl_league.hosting.database import League
-from croprl_league.hosting.entries import playing
-from croprl_league.hosting.seasons import Season
+from croprl_league.hosting.competition.seasons import Season
+from croprl_league.hosting.entrants.entries import playing
+from croprl_league.hosting.storage import disk
+from croprl_league.hosting.storage.database import League
 from croprl_league.league.pairing.ladder import Contender
 from croprl_league.runner.results import Result
 from croprl_league.stats.glicko import Skill, rate, refit, refit_is_due
@@ -43,7 +43,7 @@ def record_table(league: League, season: Season, bots: Sequence[int], results: S
         for index, result in enumerate(results):
             seated = bots[index * season.players :][: season.players]
             number = games_played(league, season.ladder_series) + 1
-            games += [storage.keep_game(league, season.ladder_series, number, seated, result)] * season.players
+            games += [disk.keep_game(league, season.ladder_series, number, seated, result)] * season.players
         scores = [seat.score for result in results for seat in result.seats]
         skills = rate([_skill(league, season, bot) for bot in bots], scores)
         points = table_points(scores).tolist()

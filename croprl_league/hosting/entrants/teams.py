@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from croprl_league.errors import InputError, unknown
 from croprl_league.games.interface import Json
-from croprl_league.hosting.database import League
 from croprl_league.hosting.errors import NotFound
-from croprl_league.hosting.settings import checked_name
+from croprl_league.hosting.storage.database import League
+from croprl_league.hosting.storage.settings import checked_name
 from croprl_league.text import defuse
 
 HOUSE, ORGANISER = "House", "Organiser"

@@ -1,12 +1,12 @@
 """One bot or one team, as plain JSON. What only its owner may see is added only for them."""
 
 from croprl_league.games.interface import Json
-from croprl_league.hosting.database import League
-from croprl_league.hosting.entries import LISTED, get_entry
-from croprl_league.hosting.leaderboard import leaderboard
-from croprl_league.hosting.seasons import Season
-from croprl_league.hosting.submissions import submissions_left
-from croprl_league.hosting.teams import Holder, get_team
+from croprl_league.hosting.competition.seasons import Season
+from croprl_league.hosting.entrants.entries import LISTED, get_entry
+from croprl_league.hosting.entrants.submissions import submissions_left
+from croprl_league.hosting.entrants.teams import Holder, get_team
+from croprl_league.hosting.records.leaderboard import leaderboard
+from croprl_league.hosting.storage.database import League
 from croprl_league.stats.glicko import Skill
 
 _HISTORY_POINTS = 120

@@ -1,0 +1,1 @@
+"""What games count for: seasons, the ladder's ratings, and final rounds."""

@@ -1,0 +1,1 @@
+"""Who takes part: teams, their tokens, and the bots that they submit."""

@@ -1,0 +1,1 @@
+"""Chooses a league's next games, plays them, and says why when it can't."""
