@@ -18,9 +18,9 @@ from typing import IO
 
 from croprl_league.errors import InputError
 from croprl_league.runner import limits
+from croprl_league.runner.bots.record import Files
 from croprl_league.text import printable
 
-Files = dict[str, bytes]  # by relative path, with forward slashes
 _Member = tuple[str, int, Callable[[], IO[bytes] | None]]  # name, stated size, opener
 
 

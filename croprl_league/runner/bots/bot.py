@@ -1,11 +1,10 @@
-"""A bot as the league holds it: a name and a copy of its files, taken once, so later edits can't change a run."""
+"""Turns whatever a user calls a BOT into a `Bot`."""
 
-import hashlib
 import io
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 from urllib.parse import urlsplit
@@ -13,34 +12,15 @@ from urllib.parse import urlsplit
 from croprl_league.errors import InputError, unknown
 from croprl_league.games.interface import Game
 from croprl_league.runner import limits
-from croprl_league.runner.bots.archives import ARCHIVE_SUFFIXES, Files, read_archive, read_folder
+from croprl_league.runner.bots.archives import ARCHIVE_SUFFIXES, read_archive, read_folder
+from croprl_league.runner.bots.parameters import split_values, with_parameters
+from croprl_league.runner.bots.record import Bot, Files, make_bot
 from croprl_league.runner.guest.loading import ENTRY
-from croprl_league.text import defuse, printable
+from croprl_league.text import printable
 
-_NAME_LENGTH = 80
+__all__ = ["Bot", "bot_from_bytes", "is_url", "load_bot", "load_bots", "make_bot"]
+
 _HTTP_PROXY = "from croprl_league.runner.guest.http_agent import HttpAgent\n\nagent = HttpAgent({url!r}, {game!r})\n"
-
-
-@dataclass(frozen=True)
-class Bot:
-    name: str  # safe to show anywhere
-    digest: str  # SHA-256 of its content, whatever it is called or packed in
-    files: Files = field(repr=False, compare=False)  # with the entry point as main.py
-    entry_label: str = ENTRY  # what its author calls main.py
-    lone_file: bool = True
-    remote: bool = False  # our own proxy for an HTTP agent, which needs the network
-    repeatable: bool = True  # false if it is known to play one seed differently each time
-    executables: frozenset[str] = frozenset()  # the files that have their run bit
-    trusted: bool = False  # plays unconfined, whatever the others do
-    environment: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)  # passed in; never stored
-
-
-def make_bot(name: str, files: Files, entry_label: str = ENTRY) -> Bot:
-    digest = hashlib.sha256()
-    for path, content in sorted(files.items()):
-        digest.update(f"{path}\0{len(content)}\0".encode())
-        digest.update(content)
-    return Bot(_safe(name), digest.hexdigest(), files, _safe(entry_label), len(files) == 1)
 
 
 def bot_from_bytes(filename: str, content: bytes) -> Bot:
@@ -54,6 +34,11 @@ def is_url(text: str) -> bool:
 
 def load_bot(given: str | Path, game: Game) -> Bot:
     """A .py file, a folder or archive with main.py, a bundled bot's name, or the URL of a Kaggle HTTP agent."""
+    source, values = (str(given), {}) if is_url(str(given)) else split_values(str(given))
+    return with_parameters(_load(source, game), values)
+
+
+def _load(given: str, game: Game) -> Bot:
     text, path = str(given), Path(os.path.expanduser(given))
     try:
         if is_url(text):
@@ -114,7 +99,3 @@ def _with_entry(name: str, files: Files, source: str) -> Bot:
         raise InputError(f"{source} has no {ENTRY} at its top. A bot with several files starts from {ENTRY}.")
     files[ENTRY] = files.pop(entry)
     return make_bot(name, files, entry)
-
-
-def _safe(name: str) -> str:
-    return printable(defuse(name[:_NAME_LENGTH])) or "bot"
