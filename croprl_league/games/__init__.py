@@ -1,24 +1,26 @@
 """The games that a league can play, behind one small interface."""
 
 from functools import cache
+from pkgutil import resolve_name
 
 from croprl_league.games.interface import Game
 
-FEATURED_GAMES = ("croprl", "kaggriculture")
+# The games with a folder of their own. Each is imported on first use.
+REGISTRY = {
+    "croprl": "croprl_league.games.croprl.game:CropRL",
+    "kaggriculture": "croprl_league.games.kaggriculture.game:Kaggriculture",
+}
+FEATURED_GAMES = tuple(REGISTRY)
+DEFAULT_GAME = FEATURED_GAMES[0]
 
 
 @cache
 def load_game(name: str) -> Game:
-    """CropRL, Kaggriculture, or any other game of kaggle-environments. Each imports only what it needs."""
+    """A game of the registry, or any other game of kaggle-environments."""
     name = name.casefold()
-    if name == "croprl":
-        from croprl_league.games.croprl.game import CropRL
-
-        return CropRL()
-    if name == "kaggriculture":
-        from croprl_league.games.kaggriculture.game import Kaggriculture
-
-        return Kaggriculture()
+    if name in REGISTRY:
+        game: Game = resolve_name(REGISTRY[name])()
+        return game
     from croprl_league.games.kaggle.game import KaggleGame
 
     return KaggleGame(name)

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 import msgspec
 
 from croprl_league.config.variants import Variant
+from croprl_league.games.bookkeeping import Accounts, Bookkeeping
 
 ACTIVE, INACTIVE, DONE = "ACTIVE", "INACTIVE", "DONE"
 ERROR, TIMEOUT, INVALID = FAILED = ("ERROR", "TIMEOUT", "INVALID")
@@ -48,19 +49,31 @@ class Episode(Protocol):
         """Why the game disqualified this seat for its action, if it has."""
 
     def illegal_actions(self, seat: int) -> dict[str, int]:
-        """How many of this seat's actions were refused, by reason."""
+        """How many of this seat's actions were refused, by reason. Empty if the game doesn't count them."""
 
-    def accounts(self, seat: int) -> dict[str, dict[str, float]]:
+    def accounts(self, seat: int) -> Accounts:
         """Where the seat's score came from, as named amounts in sections. Empty if the game keeps no account."""
 
 
 class Game(Protocol):
+    """A game's class inherits from this one, and so takes these defaults."""
+
     name: str
-    version: str  # of its rules
-    seat_counts: Sequence[int]
-    seats_differ: bool  # whether a seed must be played from each seat to be fair
-    climates: Sequence[str]
-    unrepeatable_bots: Sequence[str]  # bundled bots that draw their own entropy
+    seats_differ: bool = True  # whether a seed must be played from each seat to be fair
+    climates: Sequence[str] = ()
+    counts_illegal_actions: bool = False
+    bookkeeping: Bookkeeping = Bookkeeping()
+    why_unrepeatable: str | None = None  # a sentence, if one seed and the same actions may give another game
+    unrepeatable_bots: Sequence[str] = ()  # bundled bots that draw their own entropy
+    showcase: Sequence[str] = ()  # the bundled bots to seat first when the user names none
+    starter: str | None = None  # the bundled bot that a new bot is first tried against
+
+    @property
+    def version(self) -> str:
+        """Of its rules."""
+
+    @property
+    def seat_counts(self) -> Sequence[int]: ...
 
     def variants(self) -> dict[str, Variant]: ...
 
@@ -69,6 +82,7 @@ class Game(Protocol):
 
     def released_bots(self) -> dict[str, bytes]:
         """The bundled bots of release 0.1.0, whose runs name their bots and keep no copy of them."""
+        return self.bundled_bots()
 
     def settings_schema(self) -> dict[str, Json]: ...
 
@@ -80,8 +94,15 @@ class Game(Protocol):
     def replay_header(self) -> Json:
         """The keys of Kaggle's `env.toJSON()` that every episode shares."""
 
+    def page(self, replay: Json | None) -> str:
+        """An HTML document that plays this untrusted replay. With None, one that waits in a frame to be handed one."""
+
+    def rulebook(self) -> str:
+        """The rules, in Markdown."""
+
     def kaggle_caveat(self, action_type: str) -> str | None:
         """How plain `env.run` would treat an action of this Python type differently, if it would."""
+        return None
 
 
 def repeatable_bots(game: Game) -> list[str]:

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from croprl_league.league.results import formatting
+from croprl_league.league.results import statement
 from croprl_league.league.results.findings import findings
 from tests.made_up import result, store_of
 
@@ -24,7 +24,7 @@ def test_means_gaps_leaks_and_worst_games(tmp_path):
     assert ace.accounts["penalties"] == {"no_cash": 0} and not ace.leaks
     assert dud.accounts == {"losses": {"rot": 200, "slippage": 0}, "penalties": {"no_cash": -100}}
     assert dud.against_winner["losses"] == {"rot": 190, "slippage": 50}
-    assert formatting.leaks(dud) == "Loses more than ace, each game, to: rot 190, no cash penalties 100."
+    assert statement.leaks(dud) == "Loses more than ace, each game, to: rot 190, no cash penalties 100."
     assert [game.seed for game in [*dud.worst_games, dud.best_game]] == [2, 3, 1, 1]
 
 
@@ -41,9 +41,9 @@ def test_overspending_is_a_leak_and_repaying_a_loan_is_not(tmp_path):
 def test_cash_lines_still_add_up_once_rounded(tmp_path, seed):
     luck = random.Random(seed)
     cash = {f"line_{n}": luck.uniform(-900, 900) for n in range(12)} | {"unused": 0.0}
-    books = {"a": {"totals": {"cash_change": sum(cash.values())}, "cash": cash}}
+    books = {"a": {"cash": cash}}
     with store_of(tmp_path, [result(1, {"a": 1}, accounts=books)]) as store:
-        *lines, total = formatting.statement(findings(store).diagnoses)["Cash"]
+        *lines, total = statement.statement(findings(store).diagnoses)["Cash"]
     shown = [line.amounts[0] for line in lines]
     assert sum(shown) == total.amounts[0] == round(sum(cash.values()))
     assert shown == pytest.approx(list(cash.values())[:12], abs=1)

@@ -1,5 +1,6 @@
 """A farm's ledger, in the sections that a diagnosis shows."""
 
+from croprl_league.games.bookkeeping import Accounts
 from croprl_league.games.croprl.observations import CROPS
 from croprl_league.sim import names
 from croprl_league.sim.state import Farm, Game
@@ -14,7 +15,7 @@ def refusals(farm: Farm) -> dict[str, int]:
     }
 
 
-def accounts(game: Game, farm: Farm) -> dict[str, dict[str, float]]:
+def accounts(game: Game, farm: Farm) -> Accounts:
     """The `cash` lines add up to `totals.cash_change`. `losses` are valued at spot, and are not cash lines."""
     ledger, rules = farm.ledger, game.rules
     revenue = ledger.revenue.tolist()

@@ -4,6 +4,7 @@ import zipfile
 from collections.abc import Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from croprl_league import paths
@@ -11,9 +12,12 @@ from croprl_league.config.climates import bundled_climates
 from croprl_league.config.resolve import check_settings
 from croprl_league.config.schema import settings_schema
 from croprl_league.config.variants import Variant, croprl_variants
+from croprl_league.games.croprl.bookkeeping import BOOKKEEPING
 from croprl_league.games.croprl.specification import specification
-from croprl_league.games.interface import Episode, Json
+from croprl_league.games.interface import Episode, Game, Json
 from croprl_league.sim.names import MAX_FARMS, RULES_VERSION
+
+_VIEWER = "croprl_league.viewer"  # named, not imported: it is built on the games
 
 
 def bundled_bot_files() -> dict[str, str]:
@@ -21,15 +25,18 @@ def bundled_bot_files() -> dict[str, str]:
     return {path.stem.removesuffix("_bot"): str(path) for path in sorted(paths.BOTS.glob("*.py"))}
 
 
-class CropRL:
+class CropRL(Game):
     name = "croprl"
     version = RULES_VERSION
     seat_counts: Sequence[int] = range(1, MAX_FARMS + 1)
     seats_differ = False
-    unrepeatable_bots: Sequence[str] = ()
+    counts_illegal_actions = True
+    bookkeeping = BOOKKEEPING
+    showcase = ("champion", "cartel", "baseline", "starter")
+    starter = "starter"
 
     def __init__(self) -> None:
-        self.climates: Sequence[str] = tuple(bundled_climates())
+        self.climates = tuple(bundled_climates())
 
     def variants(self) -> dict[str, Variant]:
         return croprl_variants()
@@ -58,6 +65,13 @@ class CropRL:
         parts["reward"]["type"] = ["number", "null"]  # as Kaggle's make rewrites it
         kaggle_version = metadata.version("kaggle-environments")
         return header | {"module_version": kaggle_version, "specification": parts, "schema_version": 1}
+
+    def page(self, replay: Json | None) -> str:
+        viewer = resolve_name(_VIEWER)
+        return str(viewer.document() if replay is None else viewer.replay_page(replay))
+
+    def rulebook(self) -> str:
+        return paths.RULEBOOK.read_text("utf-8")
 
     def kaggle_caveat(self, action_type: str) -> str | None:
         if action_type == "numpy.ndarray":

@@ -2,13 +2,16 @@
 
 import contextlib
 import io
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from croprl_league.config.resolve import as_mapping, check_against
 from croprl_league.config.variants import Variant
 from croprl_league.errors import InputError, unknown
-from croprl_league.games.interface import Json
+from croprl_league.games import REGISTRY
+from croprl_league.games.interface import Game, Json
+from croprl_league.text import defuse
 
 with contextlib.redirect_stdout(io.StringIO()):  # it prints a line for each of its games that lacks a library
     import kaggle_environments
@@ -28,28 +31,27 @@ agent = kaggle_environments.environments[{game!r}]["agents"][{agent!r}]
 '''
 
 
-class KaggleGame:
-    seats_differ = True
-    climates: Sequence[str] = ()
-    unrepeatable_bots: Sequence[str] = ()
-
+class KaggleGame(Game):
     def __init__(self, name: str) -> None:
         try:
             self._sample = kaggle_environments.make(name)
         except kaggle_environments.errors.InvalidArgument:
-            raise unknown("game", name, ["croprl", *kaggle_environments.environments]) from None
+            raise unknown("game", name, [*REGISTRY, *kaggle_environments.environments]) from None
         self.name = name
-        self.version = f"{self._sample.version} (kaggle-environments {kaggle_environments.__version__})"
-        self.seat_counts: Sequence[int] = tuple(self._sample.specification.agents)
+
+    @property
+    def version(self) -> str:
+        return f"{self._sample.version} (kaggle-environments {kaggle_environments.__version__})"
+
+    @property
+    def seat_counts(self) -> Sequence[int]:
+        return tuple(self._sample.specification.agents)
 
     def variants(self) -> dict[str, Variant]:
         return {"standard": Variant("The default game.", self.seat_counts[0])}
 
     def bundled_bots(self) -> dict[str, bytes]:
         return {agent: _BUILT_IN.format(game=self.name, agent=agent).encode() for agent in self._sample.agents}
-
-    def released_bots(self) -> dict[str, bytes]:
-        return self.bundled_bots()
 
     def settings_schema(self) -> dict[str, Json]:
         return dict(self._sample.specification.configuration)
@@ -72,6 +74,22 @@ class KaggleGame:
 
     def replay_header(self) -> Json:
         return {key: value for key, value in self._sample.toJSON().items() if key not in _EPISODE_KEYS}
+
+    def page(self, replay: Json | None) -> str:
+        if replay is None:
+            return str(self._sample.render(mode="html", environment=None))
+        # Kaggle's pages embed the episode as it is, and this one may come from anywhere.
+        episode = json.loads(defuse(json.dumps(replay, ensure_ascii=False)))
+        names = episode.get("info", {}).get("TeamNames") or []
+        if not isinstance(names, list):
+            raise InputError("The replay is not a Kaggle episode: its info.TeamNames is not a list.")
+        agents = [{"index": seat, "name": name} for seat, name in enumerate(names)]
+        options = {"environment": episode, "agents": agents, "playing": True, "controls": True, "step": 0}
+        return str(self._sample.render(mode="html", **options))
+
+    def rulebook(self) -> str:
+        path = kaggle_environments.utils.envs_path / self.name / "README.md"
+        return str(path.read_text("utf-8")) if path.is_file() else f"See `{self.name}` in kaggle-environments."
 
     def kaggle_caveat(self, action_type: str) -> str | None:
         if action_type == "tuple" or action_type.startswith("numpy."):

@@ -1,6 +1,6 @@
 """Kaggle's Kaggriculture, with this project's climates."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from croprl_league.config.climates import (
@@ -21,7 +21,9 @@ _SHAPES = ("linear", "sq", "sqrt", "log", "log10", "hinge")
 
 
 class Kaggriculture(KaggleGame):
-    unrepeatable_bots: Sequence[str] = ("random",)
+    unrepeatable_bots = ("random",)
+    showcase = ("starter",)
+    starter = "starter"
 
     def __init__(self) -> None:
         super().__init__("kaggriculture")

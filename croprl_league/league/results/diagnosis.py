@@ -7,14 +7,14 @@ from heapq import nlargest
 
 import msgspec
 
+from croprl_league.games import DEFAULT_GAME, load_game
+from croprl_league.games.bookkeeping import Accounts
 from croprl_league.league.store import MAIN_SERIES, SeatDetails, Store
 
-Accounts = dict[str, dict[str, float]]  # amounts by section and line; see Episode.accounts
 _Games = tuple[str, float]  # a series, and the last number in it that counts
 
 WORST_GAMES = 3
 _LEAKS_NAMED = 3
-_NOT_SPENDING = "repaid"  # it only gives back what was borrowed
 
 
 class Example(msgspec.Struct):
@@ -30,13 +30,18 @@ class Diagnosis(msgspec.Struct):
     accounts: Accounts  # means over its finished games; empty if there are none, or the game keeps no accounts
     winner: str
     against_winner: Accounts  # its amounts less the winner's
-    leaks: dict[str, float]  # the losses, spending and penalties in which it most exceeds the winner, worst first
+    leaks: dict[str, float]  # the costs in which it most exceeds the winner, worst first
     worst_games: list[Example]  # forfeits first
     best_game: Example
+    game: str
 
 
 def diagnose(
-    store: Store, bot_ids: Sequence[int], series: str = MAIN_SERIES, last_game: float = math.inf
+    store: Store,
+    bot_ids: Sequence[int],
+    series: str = MAIN_SERIES,
+    last_game: float = math.inf,
+    game: str = DEFAULT_GAME,
 ) -> list[Diagnosis]:
     """`bot_ids` are best first. The winner is the first of them that has accounts."""
     games = series, last_game
@@ -50,16 +55,13 @@ def diagnose(
             for section, lines in accounts.items()
         }
         worst, best = _examples(store, games, bot, "score", WORST_GAMES), _examples(store, games, bot, "score DESC", 1)
-        diagnoses.append(Diagnosis(names[bot], accounts, names[winner], gaps, _leaks(accounts, gaps), worst, best[0]))
+        leaks = _leaks(game, accounts, gaps)
+        diagnoses.append(Diagnosis(names[bot], accounts, names[winner], gaps, leaks, worst, best[0], game))
     return diagnoses
 
 
-def _leaks(accounts: Accounts, gaps: Accounts) -> dict[str, float]:
-    # The winner's loss may be negative, as when it sells above the spot price. That is no loss of this bot's.
-    costs = {line: min(gap, accounts["losses"][line]) for line, gap in gaps.get("losses", {}).items()}
-    spending = [line for line, amount in accounts.get("cash", {}).items() if amount < 0 and line != _NOT_SPENDING]
-    costs |= {f"spending on {line}": -gaps["cash"][line] for line in spending}
-    costs |= {f"{line} penalties": -gap for line, gap in gaps.get("penalties", {}).items()}
+def _leaks(game: str, accounts: Accounts, gaps: Accounts) -> dict[str, float]:
+    costs = load_game(game).bookkeeping.costs(accounts, gaps) if accounts else {}
     return {line: costs[line] for line in nlargest(_LEAKS_NAMED, costs, key=costs.__getitem__) if costs[line] >= 1}
 
 
