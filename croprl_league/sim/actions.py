@@ -1,7 +1,8 @@
 """When each action is legal, and what it does."""
 
-from croprl_league.sim import field, money, names
+from croprl_league.sim import events, field, money, names
 from croprl_league.sim.compiling import rule
+from croprl_league.sim.events import Journal
 from croprl_league.sim.state import Farm, Game
 
 
@@ -63,11 +64,12 @@ def legal_actions(game: Game, farm: Farm) -> int:
 
 
 @rule
-def act(game: Game, farm: Farm, action: int) -> None:
+def act(game: Game, farm: Farm, action: int, journal: Journal = None) -> None:
     farm.refusal = refusal(game, farm, action)
     if farm.refusal != names.LEGAL:
         money.penalise(farm, game.rules.invalid_action_penalty)
         farm.ledger.refusals[farm.refusal] += 1
+        events.note(journal, events.REFUSED, farm.refusal)
         return
     price = cost(game, farm, action)
     farm.cash -= price
@@ -78,11 +80,11 @@ def act(game: Game, farm: Farm, action: int) -> None:
         farm.nitrogen = min(1.0, farm.nitrogen + game.rules.fertilize_nitrogen_boost)
         farm.ledger.fertilizer += price
     elif action == names.HARVEST_STORE:
-        field.harvest_to_store(game, farm)
+        field.harvest_to_store(game, farm, journal)
     elif action == names.HARVEST_SELL:
-        field.harvest_to_market(game, farm)
+        field.harvest_to_market(game, farm, journal)
     elif action == names.SELL_INVENTORY:
-        field.sell_store(farm)
+        field.sell_store(farm, journal)
     elif action == names.TAKE_LOAN:
         money.take_loan(game, farm)
     elif action == names.REPAY_LOAN:
@@ -93,3 +95,4 @@ def act(game: Game, farm: Farm, action: int) -> None:
     elif action != names.WAIT:
         field.plant(game, farm, crop_planted_by(action))
         farm.ledger.seeds += price
+        events.note(journal, events.PLANTED, farm.crop)

@@ -1,8 +1,8 @@
 """The compiled ways into the rules. Each takes a batch, `games` (n,) of GAME; one game is a batch of one."""
 
 from croprl_league.sim import actions, field, flow, luck, money
-from croprl_league.sim.compiling import kernel
-from croprl_league.sim.state import Array, record
+from croprl_league.sim.compiling import kernel, rule
+from croprl_league.sim.state import Array, Game, record
 
 # What the rules derive from a farm, for observations.
 OUTLOOK = record(floats="yield_potential interest_rate score", integers="legal_actions")
@@ -32,10 +32,23 @@ def step_games(games: Array, chosen: Array) -> None:
 def survey_games(games: Array, outlooks: Array) -> None:
     """Fill `outlooks`, (n, players) of OUTLOOK."""
     for index in range(len(games)):
-        game = games[index]
-        for seat in range(game.players):
-            farm, outlook = game.farms[seat], outlooks[index, seat]
-            outlook.yield_potential = field.yield_potential(game, farm)
-            outlook.interest_rate = money.interest_rate(game, farm)
-            outlook.score = money.score(game, farm)
-            outlook.legal_actions = actions.legal_actions(game, farm)
+        _survey(games[index], outlooks[index])
+
+
+@kernel
+def play_games(games: Array, chosen: Array, outlooks: Array, journals: Array) -> None:
+    """Step, survey, and tell what happened in `journals`, (n,) of JOURNAL. One call costs less than three."""
+    for index in range(len(games)):
+        journals[index].length = 0
+        flow.step(games[index], chosen[index], journals[index])
+        _survey(games[index], outlooks[index])
+
+
+@rule
+def _survey(game: Game, outlooks: Array) -> None:
+    for seat in range(game.players):
+        farm, outlook = game.farms[seat], outlooks[seat]
+        outlook.yield_potential = field.yield_potential(game, farm)
+        outlook.interest_rate = money.interest_rate(game, farm)
+        outlook.score = money.score(game, farm)
+        outlook.legal_actions = actions.legal_actions(game, farm)

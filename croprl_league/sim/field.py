@@ -2,8 +2,9 @@
 
 import math
 
-from croprl_league.sim import ledger
+from croprl_league.sim import events, ledger
 from croprl_league.sim.compiling import rule
+from croprl_league.sim.events import Journal
 from croprl_league.sim.luck import clip, harvest_luck
 from croprl_league.sim.names import FALLOW, SEASON_OF_MONTH
 from croprl_league.sim.state import Crop, Farm, Game
@@ -64,7 +65,7 @@ def water_field(game: Game, farm: Farm, rain: float) -> None:
 
 
 @rule
-def grow_crop(game: Game, farm: Farm) -> None:
+def grow_crop(game: Game, farm: Farm, journal: Journal = None) -> None:
     crop = game.crops[farm.crop]
     if farm.crop == FALLOW:
         farm.ledger.idle_months += 1
@@ -77,38 +78,49 @@ def grow_crop(game: Game, farm: Farm) -> None:
             farm.nitrogen += crop.nitrogen_impact
             ledger.note_growth(farm, soil, water, timing)
         farm.age += 1
+        if farm.age == crop.growth_months + 1:
+            events.note(journal, events.ROTTING, farm.crop)
     farm.nitrogen = clip(farm.nitrogen + game.rules.natural_nitrogen_recovery, 0.0, 1.0)
 
 
 @rule
-def harvest(game: Game, farm: Farm) -> float:
+def harvest(game: Game, farm: Farm, journal: Journal = None) -> float:
     """Clear the field and return its tons."""
     crop = game.crops[farm.crop]
     full_tons = crop.base_yield_tons * harvest_luck(game, farm.crop)
     tons = yield_potential(game, farm) * full_tons
     ledger.note_harvest(game, farm, full_tons, maturity(farm.age, crop.growth_months))
+    events.note(journal, events.HARVESTED, farm.crop, tons)
     farm.crop, farm.age, farm.health = FALLOW, 0, 0.0
     return tons
 
 
 @rule
-def harvest_to_market(game: Game, farm: Farm) -> None:
+def harvest_to_market(game: Game, farm: Farm, journal: Journal = None) -> None:
     crop = farm.crop
-    farm.queued[crop] += harvest(game, farm)
+    queue(farm, crop, harvest(game, farm, journal), journal)
 
 
 @rule
-def harvest_to_store(game: Game, farm: Farm) -> None:
+def harvest_to_store(game: Game, farm: Farm, journal: Journal = None) -> None:
     crop = farm.crop
-    tons = harvest(game, farm)
+    tons = harvest(game, farm, journal)
     if tons > 0:
-        sell_store(farm)
+        sell_store(farm, journal)
         farm.stored_crop, farm.stored_tons = crop, tons
+        events.note(journal, events.STORED, crop, tons)
 
 
 @rule
-def sell_store(farm: Farm) -> None:
-    farm.queued[farm.stored_crop] += farm.stored_tons
+def queue(farm: Farm, crop: int, tons: float, journal: Journal) -> None:
+    farm.queued[crop] += tons
+    if tons > 0:
+        events.note(journal, events.QUEUED, crop, tons)
+
+
+@rule
+def sell_store(farm: Farm, journal: Journal = None) -> None:
+    queue(farm, farm.stored_crop, farm.stored_tons, journal)
     empty_store(farm)
 
 
@@ -118,12 +130,13 @@ def empty_store(farm: Farm) -> None:
 
 
 @rule
-def age_store(game: Game, farm: Farm) -> None:
+def age_store(game: Game, farm: Farm, journal: Journal = None) -> None:
     if farm.stored_crop == FALLOW:
         return
     farm.stored_age += 1
     kept = 0.0 if farm.stored_age > game.rules.max_storage_age else farm.stored_tons * (1.0 - game.rules.storage_loss)
     farm.ledger.spoilage += (farm.stored_tons - kept) * game.markets[farm.stored_crop].spot
-    farm.stored_tons = kept
     if kept == 0:
+        events.note(journal, events.SPOILED, farm.stored_crop, farm.stored_tons, game.markets[farm.stored_crop].spot)
         empty_store(farm)
+    farm.stored_tons = kept

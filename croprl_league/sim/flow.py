@@ -1,7 +1,8 @@
 """The flow of a game: its opening, a step, and the month end."""
 
-from croprl_league.sim import actions, field, luck, market, money, names
+from croprl_league.sim import actions, events, field, luck, market, money, names
 from croprl_league.sim.compiling import rule
+from croprl_league.sim.events import Journal
 from croprl_league.sim.state import Array, Game
 
 
@@ -22,14 +23,15 @@ def open_game(game: Game, seed: int) -> None:
 
 
 @rule
-def step(game: Game, chosen: Array) -> None:
+def step(game: Game, chosen: Array, journal: Journal = None) -> None:
     """Take one action id from each seat, `chosen` (players,). Seats that are out are ignored."""
     everyone_waited = True
     for seat in range(game.players):
         farm = game.farms[seat]
         farm.reward, farm.refusal = 0.0, names.LEGAL
         if game.ending == names.RUNNING and farm.standing == names.PLAYING:
-            actions.act(game, farm, chosen[seat])
+            events.turn_to(journal, seat)
+            actions.act(game, farm, chosen[seat], journal)
             everyone_waited &= chosen[seat] == names.WAIT
     if game.ending != names.RUNNING:
         return
@@ -40,9 +42,9 @@ def step(game: Game, chosen: Array) -> None:
     if not anyone_playing(game):
         game.ending = names.TERMINATED
     elif month_is_over and game.month + 1 >= game.rules.max_months:
-        end_month(game, names.TERMINATED)
+        end_month(game, names.TERMINATED, journal)
     elif month_is_over or out_of_steps:
-        end_month(game, names.TRUNCATED if out_of_steps else names.RUNNING)
+        end_month(game, names.TRUNCATED if out_of_steps else names.RUNNING, journal)
     for seat in range(game.players):
         if game.farms[seat].standing == names.PLAYING:
             money.revalue(game, game.farms[seat])
@@ -63,44 +65,48 @@ def anyone_playing(game: Game) -> bool:
 
 
 @rule
-def end_month(game: Game, ending: int) -> None:
+def end_month(game: Game, ending: int, journal: Journal = None) -> None:
     luck.draw_month(game, game.month + 1)
-    tend_farms(game)
+    tend_farms(game, journal)
     if ending != names.RUNNING:
-        sell_everything(game)
+        sell_everything(game, journal)
     for crop in range(1, names.CROP_ROWS):
-        market.clear_market(game, crop)
+        market.clear_market(game, crop, journal)
     for seat in range(game.players):
         if game.farms[seat].standing == names.PLAYING:
-            money.pay_bills(game, game.farms[seat])
+            events.turn_to(journal, seat)
+            money.pay_bills(game, game.farms[seat], journal)
     game.ending = ending if anyone_playing(game) else names.TERMINATED
     if game.ending == names.RUNNING:
-        begin_month(game)
+        begin_month(game, journal)
 
 
 @rule
-def tend_farms(game: Game) -> None:
+def tend_farms(game: Game, journal: Journal = None) -> None:
     rain = luck.clip(game.forecast + luck.noise(game, luck.RAIN_NOISE, game.rules.weather_sigma_realisation), 0.0, 1.0)
+    events.note(journal, events.MONTH_ENDED, names.FALLOW, rain)
     for seat in range(game.players):
         farm = game.farms[seat]
         if farm.standing == names.PLAYING:
+            events.turn_to(journal, seat)
             field.water_field(game, farm, rain)
-            field.grow_crop(game, farm)
-            field.age_store(game, farm)
+            field.grow_crop(game, farm, journal)
+            field.age_store(game, farm, journal)
 
 
 @rule
-def sell_everything(game: Game) -> None:
+def sell_everything(game: Game, journal: Journal = None) -> None:
     for seat in range(game.players):
         farm = game.farms[seat]
         if farm.standing == names.PLAYING:
-            field.sell_store(farm)
+            events.turn_to(journal, seat)
+            field.sell_store(farm, journal)
             if farm.crop != names.FALLOW:
-                field.harvest_to_market(game, farm)
+                field.harvest_to_market(game, farm, journal)
 
 
 @rule
-def begin_month(game: Game) -> None:
+def begin_month(game: Game, journal: Journal = None) -> None:
     game.month += 1
     game.slot = 0
     if game.month % 12 == 0:
@@ -108,9 +114,9 @@ def begin_month(game: Game) -> None:
     for seat in range(game.players):
         game.farms[seat].posts = 0
     for crop in range(names.FIRST_HYPE_CROP, names.CROP_ROWS):
-        market.move_hype(game, crop)
+        market.move_hype(game, crop, journal)
     for crop in range(1, names.CROP_ROWS):
-        market.move_spot(game, crop)
+        market.move_spot(game, crop, journal)
     forecast_rain(game)
 
 

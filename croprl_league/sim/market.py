@@ -2,8 +2,9 @@
 
 import math
 
-from croprl_league.sim import luck
+from croprl_league.sim import events, luck
 from croprl_league.sim.compiling import rule
+from croprl_league.sim.events import Journal
 from croprl_league.sim.names import BUILDING, COLLAPSING, CROP_ROWS, DORMANT, LINEAR, PEAK, ROOT, SQUARE
 from croprl_league.sim.state import Curve, Game
 
@@ -47,27 +48,33 @@ def queued_tons(game: Game, crop: int) -> float:
 
 
 @rule
-def clear_market(game: Game, crop: int) -> None:
+def clear_market(game: Game, crop: int, journal: Journal = None) -> None:
     market = game.markets[crop]
     market.cleared_tons = queued_tons(game, crop)
     market.cleared_price = market.spot
-    supply = market.cleared_tons + market.backlog
+    backlog = market.backlog
+    supply = market.cleared_tons + backlog
     market.backlog = game.rules.supply_carry_over * supply
     if market.cleared_tons == 0:
         return
     market.cleared_price *= clearing_factor(game.curves[crop], supply, game.rules.clearing_floor)
+    events.note(journal, events.CLEARED, crop, market.cleared_tons, market.cleared_price, market.spot, backlog)
     for seat in range(game.players):
         farm = game.farms[seat]
         payment = farm.queued[crop] * market.cleared_price
         farm.cash += payment
         farm.ledger.revenue[crop] += payment
         farm.ledger.slippage += farm.queued[crop] * market.spot - payment
+        if farm.queued[crop] > 0:
+            events.turn_to(journal, seat)
+            events.note(journal, events.SOLD, crop, farm.queued[crop], market.cleared_price)
         farm.queued[crop] = 0.0
 
 
 @rule
-def move_hype(game: Game, crop: int) -> None:
+def move_hype(game: Game, crop: int, journal: Journal = None) -> None:
     market = game.markets[crop]
+    phase = market.hype_phase
     chance = luck.uniform(game, luck.HYPE_CHANCE + crop)
     if market.hype_phase == DORMANT:
         if chance < game.rules.hype_probability:
@@ -86,6 +93,8 @@ def move_hype(game: Game, crop: int) -> None:
         market.hype_level -= 0.25
         if market.hype_level <= 0:
             market.hype_phase = DORMANT
+    if market.hype_phase != phase:
+        events.note(journal, events.HYPE, crop, market.hype_phase)
 
 
 @rule
@@ -122,8 +131,10 @@ def demand_shock(game: Game, crop: int) -> float:
 
 
 @rule
-def move_spot(game: Game, crop: int) -> None:
+def move_spot(game: Game, crop: int, journal: Journal = None) -> None:
     market, target = game.markets[crop], target_price(game, crop)
     pull = game.rules.price_reversion_speed * (target - market.spot) / target
     market.shock = demand_shock(game, crop)
+    if market.shock != 0:
+        events.note(journal, events.SHOCK, crop, market.shock)
     set_spot(game, crop, market.spot * (1.0 + pull + price_noise(game, crop)) * (1.0 + market.shock))

@@ -1,6 +1,8 @@
 """Loans, bills, bankruptcy and what a farm is worth."""
 
+from croprl_league.sim import events
 from croprl_league.sim.compiling import rule
+from croprl_league.sim.events import Journal
 from croprl_league.sim.field import yield_potential
 from croprl_league.sim.names import BANKRUPT, CROP_ROWS, FALLOW
 from croprl_league.sim.state import Farm, Game
@@ -31,7 +33,7 @@ def take_loan(game: Game, farm: Farm) -> None:
 
 
 @rule
-def pay_bills(game: Game, farm: Farm) -> None:
+def pay_bills(game: Game, farm: Farm, journal: Journal = None) -> None:
     interest = farm.debt * farm.loan_rate / 12
     fixed_cost = game.rules.monthly_fixed_cost * game.inflation
     farm.debt += interest
@@ -43,6 +45,7 @@ def pay_bills(game: Game, farm: Farm) -> None:
         penalise(farm, game.rules.bankruptcy_penalty)
         revalue(game, farm)
         farm.standing = BANKRUPT
+        events.note(journal, events.BANKRUPT, FALLOW, farm.cash)
 
 
 @rule

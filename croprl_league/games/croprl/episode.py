@@ -8,12 +8,13 @@ import numpy as np
 from croprl_league.config.climates import as_chosen
 from croprl_league.config.packing import unopened_game
 from croprl_league.config.resolve import resolve
-from croprl_league.games.croprl import accounts, observations
+from croprl_league.games.croprl import accounts, events, observations
 from croprl_league.games.croprl.actions import Action, explain, read_action
 from croprl_league.games.croprl.dashboard import dashboard
 from croprl_league.games.croprl.specification import OVERAGE_SECONDS, SECRET_KEY
 from croprl_league.games.interface import ACTIVE, DONE, FAILED, INVALID, Json, lasting
 from croprl_league.sim import engine, flow, names
+from croprl_league.sim.events import JOURNAL
 from croprl_league.sim.state import Game
 
 _IDLE = Action(names.WAIT, None, None)
@@ -37,6 +38,8 @@ class CropEpisode:
 
         self._chosen = np.zeros((1, players), np.int64)
         self._outlooks = np.zeros((1, players), engine.OUTLOOK)
+        self._journals = np.zeros(1, JOURNAL)
+        self._told: events.Told = [(None, events.OPENED)]  # the step's events that no rule knows of
         self._clock = self.games[["step", "month", "slot", "ending"]]
         self._verdicts = self.games["farms"][0, :players][["standing", "refusal", "crop", "age"]]
         self._observer = observations.Observer(self.games, self.configuration)
@@ -47,7 +50,7 @@ class CropEpisode:
         self._own_keys = _OWN_KEYS + (("text",) if self.configuration["textObservation"] else ())
         self._keys = self._own_keys + _STEP_KEYS
         self._keys_parcel, self._params_parcel = lasting(self._keys), lasting(self.configuration["marketParams"])
-        self._observe()
+        self._survey()
 
     @classmethod
     def resume(cls, state: Sequence[Json], settings: Json) -> "CropEpisode":
@@ -61,7 +64,8 @@ class CropEpisode:
         episode.statuses = [seat["status"] for seat in state]
         episode.overage = [seat["observation"]["remainingOverageTime"] for seat in state]
         episode._forum, episode._month = list(first["forum"]), {}
-        episode._observe()
+        episode._told = events.recorded(state)
+        episode._survey()
         return episode
 
     @classmethod
@@ -70,8 +74,8 @@ class CropEpisode:
         episode = cls(settings, seed, int(record.players))
         episode.games[0] = record
         episode.games["farms"]["refusal"] = names.LEGAL  # the record doesn't keep the action that a refusal would name
-        episode._month = {}
-        episode._observe()
+        episode._month, episode._told = {}, []
+        episode._survey()
         return episode
 
     def observation(self, seat: int) -> Json:
@@ -86,25 +90,28 @@ class CropEpisode:
         return self._month_parcel, self._keys_parcel, self._own[seat] + self._shared
 
     def step(self, actions: Sequence[Any], failures: Mapping[int, str]) -> None:
+        self._told = []
         for seat, status in failures.items():
             if status != INVALID:  # an action that was dropped reads as None, and costs the penalty
                 flow.forfeit(self.games[0], seat)
                 self.statuses[seat] = status
+                self._told.append((seat, {"kind": "forfeited", "status": status}))
         self._actions = [
             read_action(action) if status == ACTIVE else _IDLE for action, status in zip(actions, self.statuses)
         ]
         self._chosen[0] = chosen = [action.id for action in self._actions]
         if names.POST_MESSAGE in chosen:
             self._post()
-        engine.step_games(self.games, self._chosen)
+        engine.play_games(self.games, self._chosen, self._outlooks, self._journals)
         self._observe()
 
     def state(self) -> list[Json]:
         secret = {"seed": self.seed, "settings": self.settings, **self._observer.secrets()}
         seen = [self.observation(0) | {SECRET_KEY: secret}, *(dict(zip(self._own_keys, own)) for own in self._own[1:])]
+        infos = events.infos(self._told + events.from_journal(self._journals, self.complaints), len(seen))
         return [
-            {"action": action.recorded, "reward": score, "info": {}, "observation": observation, "status": status}
-            for action, score, observation, status in zip(self._actions, self.scores, seen, self.statuses)
+            {"action": action.recorded, "reward": score, "info": info, "observation": own, "status": status}
+            for action, score, info, own, status in zip(self._actions, self.scores, infos, seen, self.statuses)
         ]
 
     def rejection(self, seat: int) -> str | None:
@@ -124,9 +131,13 @@ class CropEpisode:
                 store = f"{names.CROP_NAMES[own['stored_crop_type']]} {own['stored_amount']:.1f}"
                 text = action.message or f"HOLDING {store if own['stored_crop_type'] else 'NOTHING'}"
                 self._forum = [*self._forum, {"player": seat, "months_elapsed": month, "text": text}]
+                self._told.append((seat, {"kind": "posted", "text": text}))
+
+    def _survey(self) -> None:
+        engine.survey_games(self.games, self._outlooks)
+        self._observe()
 
     def _observe(self) -> None:
-        engine.survey_games(self.games, self._outlooks)
         step, month, slot, ending = self._clock.item()
         if ending or month != self._month.get("months_elapsed"):
             self._month, self._month_parcel = self._observer.month(), None
