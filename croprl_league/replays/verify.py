@@ -74,6 +74,7 @@ def _play_again(replay: Json, record: _Record) -> str | None:
 
 def _mismatches(replay: Json, record: _Record, episode: Episode) -> Iterator[str]:
     failures = record.info.failures
+    eventless = not any(seat.get("info") for seat in replay["steps"][0])  # as release 0.1.0 wrote them
     for step, (recorded, moves) in enumerate(zip(replay["steps"], record.steps, strict=True)):
         if step and ACTIVE not in episode.statuses:
             yield f"The game ends at step {step - 1}, but the replay goes on."
@@ -85,6 +86,8 @@ def _mismatches(replay: Json, record: _Record, episode: Episode) -> Iterator[str
             episode.overage[:] = [move.observation.overage for move in moves]
             episode.step([move.action for move in moves], {s: failed[s] for s in asked if failed[s] in FAILED})
         for seat, (was, now) in enumerate(zip(recorded, episode.state(), strict=True)):
+            if eventless and was.get("info") == {}:
+                now = now | {"info": {}}
             yield from _differences(was, now, f"Step {step}, seat {seat}: ")
     if ACTIVE in episode.statuses:
         yield f"The replay stops at step {len(record.steps) - 1}, before the game's end."
