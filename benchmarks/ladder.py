@@ -43,9 +43,8 @@ def at_random(field: list[Contender], chance: random.Random) -> list[Contender]:
 
 class Simulation:
     def __init__(self, strengths: list[float]) -> None:
-        """Only the first BOTS - 1 play, until `with_newcomer`."""
         self.strengths = strengths
-        self.field = [Contender(bot, bot, Skill(), 0) for bot in range(BOTS - 1)]
+        self.field = [Contender(bot, bot, Skill(), 0) for bot in range(len(strengths))]
         self.points = np.zeros((BOTS, BOTS))
         self.games = self.games_at_last_fit = 0
 

@@ -48,16 +48,17 @@ def refit_is_due(games: int, games_at_last_fit: int) -> bool:
     return games - games_at_last_fit >= max(_FEWEST_BETWEEN_FITS, _GROWTH_BETWEEN_FITS * games)
 
 
-def refit(skills: Sequence[Skill], totals: Floats, seats: int) -> list[Skill]:
+def refit(skills: Sequence[Skill], totals: Floats, seats: int, anchors: Sequence[int] = ()) -> list[Skill]:
     """The most probable ratings. A row of `totals` is two indices of `skills`, and the first's points from the second.
 
-    It keeps only the pairs that have met, so a season may hold any number of bots.
+    It keeps only the pairs that have met, so a ladder may hold any number of bots. The skills at the indices `anchors`
+    average 1500, so that stronger arrivals don't push everyone else down the scale. With none, all skills do.
     """
     winner, loser = totals[:, :2].astype(int).T
     weight, count = _pair_weight(seats) * totals[:, 2], len(skills)
     start, scale = np.array(skills).T
-    strength = fit_strengths(winner, loser, weight, _SLOPE * (start - AVERAGE), sparse.diags(_SLOPE * scale))
-    rating = AVERAGE + strength / _SLOPE
+    strength = fit_strengths(winner, loser, weight, _SLOPE * (start - start.mean()), sparse.diags(_SLOPE * scale))
+    rating = AVERAGE + (strength - strength[list(anchors) or slice(None)].mean()) / _SLOPE
     chance = special.expit(_SLOPE * (rating[winner] - rating[loser]))
     curvature = _SLOPE**2 * weight * chance * (1 - chance)
     precision = PRIOR_SPREAD**-2 + np.bincount(winner, curvature, count) + np.bincount(loser, curvature, count)

@@ -26,6 +26,15 @@ def test_a_refit_finds_the_odds():
     assert first.rating + second.rating == pytest.approx(3000, abs=0.5)
 
 
+def test_anchors_hold_the_scale_when_stronger_bots_arrive():
+    """Each bot beats the one before it ten to one, which is 400 points."""
+    chain = np.array([row for bot in range(5) for row in ([bot + 1, bot, 10_000.0], [bot, bot + 1, 1000.0])])
+    before = refit([Skill()] * 3, chain[:4], seats=2, anchors=[0, 1])
+    after = refit([*before, *[Skill()] * 3], chain, seats=2, anchors=[0, 1])
+    for skills in before, after:
+        assert [skill.rating for skill in skills[:3]] == pytest.approx([1300, 1700, 2100], abs=3)
+
+
 def test_an_unbeaten_bot_stays_finite():
     assert all(math.isfinite(sum(skill)) for skill in refit([Skill(), Skill()], np.array([[0, 1, 1e6]]), seats=4))
 
@@ -41,8 +50,20 @@ def test_tables_are_of_near_ratings_and_never_of_teammates():
 def test_the_uncertain_play_more():
     chance = random.Random(2)
     field = [Contender(bot, bot, Skill(1500, 200 if bot == 0 else 20), 500) for bot in range(50)]
+    field += [Contender(bot, bot, Skill(2500, 20), 5000) for bot in range(50, 53)]
     seated = [one.bot for _ in range(500) for one in draw_table(field, 2, 100, chance)]
     assert seated.count(0) > 2 * max(map(seated.count, range(1, 50)))
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("settle_games", [10, 100, 1000])
+def test_the_leader_plays_at_least_the_median(seed, settle_games):
+    chance = random.Random(seed)
+    league = simulated.Simulation([chance.gauss(0, 500) for _ in range(14)])
+    for _ in range(600):
+        league.play(lambda field, chance: draw_table(field, 4, settle_games, chance), chance)
+    leader = max(league.field, key=lambda one: one.skill.rating)
+    assert leader.games >= np.median([one.games for one in league.field])
 
 
 def test_a_newcomer_settles_in_under_half_the_games_of_random_pairing():

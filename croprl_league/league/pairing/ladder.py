@@ -1,24 +1,45 @@
-"""Who plays the ladder's next game."""
+"""Who plays a ladder's next game: newcomers first, then the top and the uncertain, against bots of near ratings."""
 
+import heapq
 import random
 from collections.abc import Sequence
+from statistics import median
 from typing import NamedTuple
 
 from croprl_league.stats.glicko import Skill
 
 _REACH = 100.0  # rating points: enough blur that neighbours vary, and that no clique plays only itself
+_TOP = 3  # places; nobody is near the leaders from above, so they are seldom picked as opponents
+_TOP_LEAD = 1.5  # times the games of the others, for a top bot
+_TOP_CHANCE = 0.6  # that a game goes to a top bot that lacks its lead
 
 
 class Contender(NamedTuple):
     bot: int
-    side: int  # its team; see entries.playing
+    side: int  # two bots of one side never share a table
     skill: Skill
     games: int  # with those in progress
 
 
 def draw_table(field: Sequence[Contender], seats: int, settle_games: int, chance: random.Random) -> list[Contender]:
     """In seat order. It is short of `seats` only if the field has too few sides."""
-    first = _most_in_need(field, settle_games, chance)
+    return table_around(most_in_need(field, settle_games, chance), field, seats, chance)
+
+
+def most_in_need(field: Sequence[Contender], settle_games: int, chance: random.Random) -> Contender:
+    """A bot is a newcomer until it has played `settle_games`."""
+    top = heapq.nlargest(_TOP, field, key=lambda one: one.skill.rating)
+    if newcomers := [one for one in field if one.games < settle_games]:
+        return min(newcomers, key=lambda one: (one.games / (_TOP_LEAD if one in top else 1), chance.random()))
+    enough = _TOP_LEAD * median(one.games for one in field)
+    if (lagging := [one for one in top if one.games < enough]) and chance.random() < _TOP_CHANCE:
+        return min(lagging, key=lambda one: one.games)
+    # Not the most uncertain each time: a bot that wins every game stays uncertain for good.
+    return chance.choices(field, [one.skill.deviation for one in field])[0]
+
+
+def table_around(first: Contender, field: Sequence[Contender], seats: int, chance: random.Random) -> list[Contender]:
+    """`first`, and opponents from the field, in seat order."""
     reach = _REACH + first.skill.deviation / 2
 
     def distance(other: Contender) -> float:
@@ -31,11 +52,3 @@ def draw_table(field: Sequence[Contender], seats: int, settle_games: int, chance
             break
         table.setdefault(other.side, other)
     return chance.sample(list(table.values()), len(table))
-
-
-def _most_in_need(field: Sequence[Contender], settle_games: int, chance: random.Random) -> Contender:
-    fewest = min(contender.games for contender in field)
-    if fewest < settle_games:
-        return chance.choice([contender for contender in field if contender.games == fewest])
-    # Not the most uncertain each time: a bot that wins every game stays uncertain for good.
-    return chance.choices(field, [contender.skill.deviation for contender in field])[0]
