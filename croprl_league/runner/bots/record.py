@@ -26,6 +26,7 @@ class Bot:
     trusted: bool = False  # plays unconfined, whatever the others do
     environment: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)  # passed in; never stored
     parameters: Mapping[str, Any] = field(default_factory=dict, compare=False)  # as JSON; already written into `files`
+    notes: tuple[str, ...] = ()  # what to tell the user about it, in sentences that are safe to show
 
 
 def make_bot(name: str, files: Files, entry_label: str = ENTRY) -> Bot:
