@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from croprl_league.errors import InputError
+from croprl_league.games.interface import Game
 from croprl_league.league.conditions import Conditions
 from croprl_league.league.executors.interface import Executor
 from croprl_league.runner.bots.bot import Bot
-from croprl_league.runner.results import Match, Probe
+from croprl_league.runner.results import Match, Probe, Result
 
 
 def probe_bots(executor: Executor, conditions: Conditions, bots: Sequence[Bot]) -> list[Probe]:
@@ -21,16 +22,29 @@ def probe_bots(executor: Executor, conditions: Conditions, bots: Sequence[Bot]) 
         if probe.error:
             refusals = [line for line in probe.log.splitlines() if line.startswith("[sandbox]")]
             message = probe.error if probe.error.startswith(f"{bot.name}.") else f"{bot.name}: {probe.error}"
-            raise InputError(" ".join([message, *refusals[-1:]]))
+            raise InputError(" ".join([message, *refusals[-1:], *bot.notes]))
     return probes
 
 
-def warnings(bots: Sequence[Bot], probes: Sequence[Probe]) -> list[str]:
+def warnings(bots: Sequence[Bot], probes: Sequence[Probe], game: Game | None = None) -> list[str]:
     """What to know of these bots before trusting their results."""
-    lines = []
+    lines = [game.why_unrepeatable] if game and game.why_unrepeatable else []
     for bot, probe in zip(bots, probes, strict=True):
         if probe.warning:
             lines.append(f"{bot.name}: {probe.warning}")
         if not bot.repeatable or "own_entropy" in probe.habits:
             lines.append(f"{bot.name} makes a random generator with no seed, so its games may not repeat under --seed.")
+        lines += [f"{bot.name}: {note}" for note in bot.notes]
+        lines += hidden_variable_warnings(bot.name, probe.hidden_variables)
     return lines
+
+
+def game_warnings(result: Result) -> list[str]:
+    """What only playing showed. The lines repeat from game to game, and those of `warnings`: show each once."""
+    return [line for seat in result.seats for line in hidden_variable_warnings(seat.bot, seat.hidden_variables)]
+
+
+def hidden_variable_warnings(bot: str, names: Sequence[str]) -> list[str]:
+    return [
+        f"{bot} reads {name}, which is set but hidden from bots. To pass it in: --env {name}" for name in names
+    ]

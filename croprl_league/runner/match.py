@@ -1,5 +1,6 @@
 """Plays one match between bots' processes."""
 
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -18,8 +19,11 @@ from croprl_league.runner.results import Failure, Match, Probe, Result, SeatResu
 from croprl_league.seeds import derive_seed
 from croprl_league.text import defuse, printable
 
+Steer = Callable[[Episode, list[Any]], None]
 
-def play(match: Match[Snapshot], launcher: Launcher) -> Result:
+
+def play(match: Match[Snapshot], launcher: Launcher, steer: Steer | None = None) -> Result:
+    """`steer` may replace each step's actions before they are played, and take minutes: a person is playing."""
     game = load_game(match.game)
     episode = game.start(match.settings, match.seed, len(match.bots))
     results = [SeatResult(bot.name, bot.digest, None, DONE) for bot in match.bots]
@@ -32,7 +36,11 @@ def play(match: Match[Snapshot], launcher: Launcher) -> Result:
             table.add(launcher.seat(bot, wire.PLAY, bot_entropy(match.seed, index), configuration))
         seats = dict(enumerate(table.seats))
         while ACTIVE in episode.statuses:
-            _play_step(episode, table, seats, results, step)
+            actions, faults = ask_seats(episode, table, seats, step)
+            if steer:
+                steer(episode, actions)
+            episode.step(actions, faults)
+            _review_step(episode, seats, results, faults, step)
             step += 1
             if match.replay:
                 states.append(episode.state())
@@ -43,6 +51,7 @@ def play(match: Match[Snapshot], launcher: Launcher) -> Result:
             result.score = None if result.failure else float(final["reward"] or 0)
             result.illegal, result.accounts = episode.illegal_actions(index), episode.accounts(index)
             result.log, result.slowest_step = seat.log(), seat.slowest
+            result.seconds, result.moves, result.warning = seat.total_seconds, seat.moves, seat.warning
     outcome = Result(match.seed, climate_name(match.settings), step, results)
     if match.replay:
         endings = [
@@ -93,11 +102,12 @@ def ask_seats(episode: Episode, table: Table, seats: dict[int, Seat], step: int)
     return actions, faults
 
 
-def _play_step(episode: Episode, table: Table, seats: dict[int, Seat], results: list[SeatResult], step: int) -> None:
-    actions, faults = ask_seats(episode, table, seats, step)
-    episode.step(actions, faults)
+def _review_step(
+    episode: Episode, seats: dict[int, Seat], results: list[SeatResult], faults: dict[int, str], step: int
+) -> None:
     for index, complaint in episode.complaints.items():
         seats[index].remark(complaint)
+        results[index].refused_moves += 1
     # A game may end a failed bot as DONE with its money, as Kaggriculture does, so each step is looked at.
     for index, status in enumerate(episode.statuses):
         if (status != ACTIVE or index in faults) and not results[index].failure:

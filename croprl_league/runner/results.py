@@ -20,6 +20,8 @@ class Match(Generic[Entrant]):
     bots: tuple[Entrant, ...]  # in seat order
     replay: bool = True
     inspect: bool = False  # also measure memory, and note what plain env.run would do differently
+    load_once: bool = True  # false where bots may be hostile: see "Loading once" in docs/running-bots.md
+    patience: float | None = None  # seconds of thinking after which a bot yields the cores to other games
 
 
 class Failure(msgspec.Struct, frozen=True):
@@ -39,6 +41,11 @@ class SeatResult(msgspec.Struct):
     log: str = ""
     peak_memory: int = 0  # bytes; only with Match.inspect
     caveats: list[str] = []  # only with Match.inspect
+    hidden_variables: list[str] = []  # that it read, and that are set outside its sandbox
+    seconds: float = 0.0  # all that it was charged for, loading included
+    moves: int = 0  # steps at which it was asked
+    refused_moves: int = 0  # of those, the ones that the game complained of
+    warning: str = ""  # about how its file is written
 
 
 class Result(msgspec.Struct):
@@ -57,3 +64,4 @@ class Probe(msgspec.Struct):
     warning: str = ""
     habits: list[str] = []  # see guest/survey.py
     log: str = ""
+    hidden_variables: list[str] = []

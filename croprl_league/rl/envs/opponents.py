@@ -1,15 +1,16 @@
 """The other seats of a game: functions in this process, and bot files in the runner's confined ones."""
 
-import inspect
 import os
 import warnings
 import weakref
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from types import CodeType
 from typing import Any
 
 import msgspec
 
+from croprl_league.agents import Agent, load_agent
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
 from croprl_league.games.croprl.episode import CropEpisode
@@ -92,12 +93,8 @@ class Opponents:
 
 def _bound(bot: Any, configuration: Json) -> Callable[[Json], Any]:
     """A function of the observation alone. A bundled bot's code is run anew, so that no game sees another's globals."""
-    if inspect.iscode(bot):
-        scope: dict[str, Any] = {"__name__": __name__}
-        exec(bot, scope)
-        bot = scope["agent"]
-    extra = [configuration] if len(inspect.signature(bot).parameters) > 1 else []
-    return lambda seen: bot(structs(seen), *extra)
+    agent = load_agent(bot) if isinstance(bot, CodeType) else Agent(bot)
+    return lambda seen: agent(structs(seen), configuration)
 
 
 def _release(*stacks: ExitStack) -> None:

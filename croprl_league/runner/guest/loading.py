@@ -5,11 +5,12 @@ import os
 import sys
 import traceback
 import types
-from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
 from typing import Any
 
+from croprl_league.agents import Agent, LoadError, agent_in
 from croprl_league.runner import limits
+from croprl_league.runner.guest.seeding import seed_generators
 from croprl_league.structs import Struct
 
 ENTRY = "main.py"
@@ -17,36 +18,28 @@ _CACHED_ENTRY = f"__pycache__/main.{sys.implementation.cache_tag}.pyc"
 _PYC_HEADER_BYTES = 16
 
 
-class LoadError(Exception):
-    pass
+def load_file(path: str, entropy: int) -> Agent:
+    """Load a bot's own file in this process, seeded as a game's process is by `match.bot_entropy`."""
+    seed_generators(entropy)
+    with open(path, "rb") as file:
+        code = compile(file.read(), path, "exec", dont_inherit=True)
+    namespace = main_module(path)
+    exec(code, namespace)
+    return agent_in(namespace)
 
 
-class Agent:
-    """The file's last callable, given as many of (observation, configuration) as it takes."""
+def main_module(path: str) -> dict[str, Any]:
+    """The globals in which a bot's file runs. Modules beside it can be imported from now on."""
+    module = sys.modules["main"] = types.ModuleType("main")
+    module.__file__ = path
+    sys.path.append(os.path.dirname(path))
+    return vars(module)
 
-    def __init__(self, folder: str) -> None:
-        module = sys.modules["main"] = types.ModuleType("main")
-        module.__file__ = os.path.join(folder, ENTRY)
-        sys.path.append(folder)
-        exec(_entry_code(folder), vars(module))
-        callables = [name for name, value in vars(module).items() if callable(value) and not name.startswith("__")]
-        if not callables:
-            raise LoadError("It defines no function. A bot ends with one, as in: def agent(obs, config): ...")
-        self.name = callables[-1]
-        self.call: Callable[..., Any] = vars(module)[self.name]
-        code = getattr(self.call, "__code__", None)
-        self.arguments = min(2, code.co_argcount) if code else 2
 
-        self.warning = ""
-        kind = "class" if isinstance(self.call, type) else "helper"
-        if "agent" in callables and self.call is not module.agent:
-            self.warning = (
-                f"The {kind} '{self.name}' is defined below 'agent'. As in Kaggle, the last callable in the file is "
-                f"the bot, so '{self.name}' is run instead. Move 'agent' to the end."
-            )
-        is_function = isinstance(self.call, types.FunctionType)
-        if kind == "class" or (is_function and code and code.co_argcount - len(self.call.__defaults__ or ()) > 2):
-            raise LoadError(self.warning or f"Its last callable, '{self.name}', is not a function of (obs, config).")
+def load_folder(folder: str) -> Agent:
+    namespace = main_module(os.path.join(folder, ENTRY))
+    exec(_entry_code(folder), namespace)
+    return agent_in(namespace)
 
 
 def _entry_code(folder: str) -> Any:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import msgpack
 
+from croprl_league.agents import Agent
 from croprl_league.runner.guest import wire
 from croprl_league.runner.guest.encoding import ActionEncoder, UnreadableError
 from croprl_league.runner.guest.inputs import Inputs
-from croprl_league.runner.guest.loading import Agent, describe
+from croprl_league.runner.guest.loading import describe, load_folder
 from croprl_league.runner.guest.refusals import explain_refusals
 from croprl_league.runner.guest.seeding import seed_generators
 
@@ -76,9 +77,11 @@ def _work(job: Any, channel: Channel) -> None:
         return channel.tell(wire.ANSWER, survey(job["folder"]))
     agent, started = None, perf_counter()
     try:
-        agent = Agent(job["folder"])
+        agent = load_folder(job["folder"])
         if job["kind"] == wire.PROBE:
             return channel.tell(wire.ANSWER, {"entry": agent.name[:100], "warning": agent.warning[:1000]})
+        if agent.warning:
+            channel.tell(wire.NOTE, {"warning": agent.warning[:1000]})
         _play(agent, job["configuration"], request, perf_counter() - started, channel)
     except BaseException as error:
         sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__

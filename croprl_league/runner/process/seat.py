@@ -33,6 +33,7 @@ _decode = msgspec.json.Decoder().decode
 class _Note(msgspec.Struct):
     converted: list[str] = []
     debugging: bool = False
+    warning: str = ""
 
 
 class Seat:
@@ -47,6 +48,7 @@ class Seat:
         self.fault: str | None = None  # ERROR and TIMEOUT end the process; INVALID is only about the last answer
         self.message = ""
         self.step, self.allowance, self.seconds, self.slowest = 0, 0.0, 0.0, 0.0
+        self.total_seconds, self.moves, self.warning = 0.0, 0, ""
         self.converted: list[str] = []  # types in its actions that are not plain JSON
         self._log, self._remarks, self._inbox = Log(), set[str](), b""
 
@@ -54,6 +56,7 @@ class Seat:
         self.seconds = 0.0
         if self.running:
             self.waiting, self.fault, self.step, self.allowance = True, None, step, allowance
+            self.moves += 1
             self.send(request)
 
     def send(self, request: Any) -> None:
@@ -112,6 +115,7 @@ class Seat:
     def time_out(self) -> None:
         where = self._place_in(self._dump() if os.name == "posix" else "")
         self.seconds = self.slowest = self.allowance + 0.001
+        self.total_seconds += self.seconds
         self.fail(TIMEOUT, f"{where}: It ran out of time, after {self.allowance:.1f} s in one step.")
 
     def fail(self, status: str, message: str) -> None:
@@ -139,9 +143,11 @@ class Seat:
         if kind == wire.NOTE:
             note = msgspec.json.decode(body, type=_Note)
             self.converted = [printable(name[:60]) for name in note.converted[:10]] or self.converted
+            self.warning = printable(defuse(note.warning[:1000])) or self.warning
             self.debugging |= note.debugging and not self.scratch and not self.bot.remote
             return
         self.waiting, self.answer, self.seconds = False, _decode(body), self.meter.settle(claimed)
+        self.total_seconds += self.seconds
         if self.seconds > self.slowest:
             self.slowest = self.seconds
         if kind == wire.RAISED:
