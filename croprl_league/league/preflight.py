@@ -45,6 +45,4 @@ def game_warnings(result: Result) -> list[str]:
 
 
 def hidden_variable_warnings(bot: str, names: Sequence[str]) -> list[str]:
-    return [
-        f"{bot} reads {name}, which is set but hidden from bots. To pass it in: --env {name}" for name in names
-    ]
+    return [f"{bot} reads {name}, which is set but hidden from bots. To pass it in: --env {name}" for name in names]

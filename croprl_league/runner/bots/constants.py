@@ -12,6 +12,7 @@ from typing import Any
 _ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
 _ARITHMETIC |= {ast.FloorDiv: operator.floordiv, ast.Pow: operator.pow}
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda, ast.comprehension)
+_MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 NOT_A_LITERAL = (ValueError, TypeError, SyntaxError, ArithmeticError, RecursionError, MemoryError)
 
 
@@ -30,7 +31,7 @@ class Source:
         self.constants: dict[str, Constant] = {}
         self.computed: dict[str, int] = {}  # the line that works each out, and would undo a value set before it
         for statement in ast.parse(self._text).body:
-            if not _is_main_guard(statement):
+            if not is_main_guard(statement):
                 self._note(statement)
 
     def rewritten(self, values: Mapping[str, Any]) -> bytes:
@@ -88,8 +89,7 @@ def _assignments(statement: ast.stmt) -> Iterator[tuple[str, ast.expr]]:
         case ast.AnnAssign(target=target, value=ast.expr() as value):
             yield from _pairs(target, value)
         case ast.Assign(targets=targets, value=value):
-            for target in targets:
-                yield from _pairs(target, value)
+            yield from (pair for one in targets for pair in _pairs(one, value))
 
 
 def _pairs(target: ast.expr, value: ast.expr) -> Iterator[tuple[str, ast.expr]]:
@@ -111,5 +111,5 @@ def _bound_names(statement: ast.stmt) -> Iterator[str]:
             nodes.extend(ast.iter_child_nodes(node))
 
 
-def _is_main_guard(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.If) and ast.unparse(statement.test) == "__name__ == '__main__'"
+def is_main_guard(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.If) and ast.unparse(statement.test) in _MAIN_GUARDS

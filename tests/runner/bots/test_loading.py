@@ -3,6 +3,7 @@
 import contextlib
 import gzip
 import io
+import shutil
 import stat
 import tarfile
 import zipfile
@@ -14,8 +15,9 @@ from hypothesis import strategies as st
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
 from croprl_league.runner import limits
-from croprl_league.runner.bots import archives
 from croprl_league.runner.bots.bot import bot_from_bytes, load_bot, load_bots
+from croprl_league.runner.bots.files import archives
+from croprl_league.runner.bots.packing import upload, write_bot
 
 GAME = load_game("croprl")
 SOURCE = b"def agent(obs): return 0\n"
@@ -141,10 +143,11 @@ def test_a_bot_finds_its_accented_file_by_the_name_that_people_type(pack, name):
     assert sorted(bot_from_bytes(*pack({"main.py": SOURCE, name: b""})).files) == ["donn\u00e9es.csv", "main.py"]
 
 
-def test_a_name_in_a_windows_code_page_is_refused_only_where_it_matters():
+def test_names_in_a_windows_code_page():
     assert bot_from_bytes(*zipped_with_bare_names({"ферма/main.py": SOURCE}, "cp866")).files == {"main.py": SOURCE}
-    with pytest.raises(InputError, match=r"not UTF-8: donn\?es\.csv"):
-        bot_from_bytes(*zipped_with_bare_names({"main.py": SOURCE, "données.csv": b""}, "cp850"))
+    files = {"main.py": SOURCE, "données.csv": b""}
+    assert bot_from_bytes(*zipped_with_bare_names(files, "cp850")).files == files
+    assert bot_from_bytes(*tarred({"main.py": SOURCE, "donn\udce9es.csv": b""})).files == files
 
 
 def test_a_zip_with_a_password():
@@ -156,9 +159,11 @@ def test_a_zip_with_a_password():
 
 
 @either_archive
-def test_an_archive_needs_main(pack):
-    with pytest.raises(InputError, match=r"has no main\.py"):
-        bot_from_bytes(*pack({"agent.py": SOURCE}))
+def test_an_archive_needs_main_or_only_one_script(pack):
+    bot = bot_from_bytes(*pack({"desktop.ini": b"", "v2/Agent.py": SOURCE, "v2/w.npy": b"1"}))
+    assert (bot.files, bot.entry_label) == ({"main.py": SOURCE, "w.npy": b"1"}, "Agent.py")
+    with pytest.raises(InputError, match=r"has no main\.py.* It has a\.py, b\.py"):
+        bot_from_bytes(*pack({"a.py": SOURCE, "b.py": SOURCE}))
 
 
 @either_archive
@@ -175,10 +180,11 @@ def test_damage_gives_a_message_or_a_bot_and_never_a_traceback(pack, changes, cu
 
 
 def test_a_folder_leaves_out_what_is_not_the_bots(tmp_path):
-    for name in "main.py", "a/w.bin", ".env", ".git/x", "env/pyvenv.cfg", "runs/1/results.sqlite", "runs/1/logs/x":
+    private = ".env", "kaggle.json", "a/server.pem", "openai_api_key.txt", "submission.tar.gz"
+    for name in "main.py", "a/w.bin", "env/pyvenv.cfg", "runs/1/results.sqlite", "runs/1/logs/x", *private:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(SOURCE)
-    assert sorted(load_bot(tmp_path / "main.py", GAME).files) == ["a/w.bin", "main.py"]
+    assert sorted(load_bot(tmp_path, GAME).files) == ["a/w.bin", "main.py"]
 
 
 def test_a_link_cannot_carry_an_outside_file_in(tmp_path):
@@ -186,6 +192,8 @@ def test_a_link_cannot_carry_an_outside_file_in(tmp_path):
     (tmp_path / "secret").write_text("x")
     (tmp_path / "bot/main.py").write_bytes(SOURCE)
     (tmp_path / "bot/weights").symlink_to(tmp_path / "secret")
+    assert load_bot(tmp_path / "bot", GAME).files == {"main.py": SOURCE}
+    (tmp_path / "bot/main.py").write_bytes(b"open('weights')")
     with pytest.raises(InputError, match="is a link"):
         load_bot(tmp_path / "bot", GAME)
 
@@ -204,3 +212,40 @@ def test_names_are_unique_and_harmless(tmp_path):
 def test_a_missing_bot(given, message):
     with pytest.raises(InputError, match=message):
         load_bot(given, GAME)
+
+
+@pytest.mark.parametrize(
+    ("paths", "names"),
+    [
+        (["a/submission.tar.gz", "b/submission.tar.gz"], ["a", "b"]),
+        (["v1/out/bot.py", "v2/out/bot.py", "v2/out/bot.py"], ["v1", "v2", "v2-2"]),
+        (["ann/src/main.py", "bo/src/main.py"], ["ann", "bo"]),
+        (["a/x/bot.py", "a/y/bot.py", "b/x/bot.py"], ["a/x", "y", "b/x"]),
+        (["bot.py", "old/bot.py"], ["bot", "old"]),
+        (["bot.py", "bot.tar.gz"], ["bot.py", "bot.tar.gz"]),
+        (["a/bot.py@A=1", "b/bot.py@A=1", "b/bot.py"], ["a@A=1", "b@A=1", "b"]),
+        (["bot.py@A=1", "bot.py"], ["bot@A=1", "bot"]),
+    ],
+)
+def test_namesakes_are_named_by_the_part_that_differs(tmp_path, paths, names):
+    for path in (tmp_path / path.partition("@")[0] for path in paths):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(tarred({"main.py": SOURCE})[1] if path.suffix == ".gz" else b"A = 0")
+    assert [bot.name for bot in load_bots([tmp_path / path for path in paths], GAME)] == names
+
+
+def test_a_mapping_names_its_bots():
+    bots = load_bots({"old": "starter", "new": load_bot("baseline", GAME)}, GAME)
+    assert [(bot.name, bot.entry_label) for bot in bots] == [("old", "starter.py"), ("new", "baseline.py")]
+
+
+@pytest.mark.parametrize("suffix", ["zip", "gztar"])
+def test_run_bits_survive_folders_and_archives(tmp_path, suffix):
+    (tmp_path / "bot/bin").mkdir(parents=True)
+    (tmp_path / "bot/main.py").write_bytes(b"run(['bin/engine'])")
+    (tmp_path / "bot/bin/engine").touch(0o755)
+    packed = shutil.make_archive(tmp_path / "packed", suffix, tmp_path, "bot")
+    bots = [load_bot(source, GAME) for source in (tmp_path / "bot", tmp_path / "bot/main.py", packed)]
+    write_bot(bots[0], tmp_path / "copy")
+    bots += [bot_from_bytes(*upload(bots[0])), load_bot(tmp_path / "copy", GAME)]
+    assert {(bot.digest, bot.executables) for bot in bots} == {(bots[0].digest, frozenset({"bin/engine"}))}

@@ -1,0 +1,1 @@
+"""Works out, without running it, which files a bot uses."""
