@@ -21,6 +21,6 @@ def load_game(name: str) -> Game:
     if name in REGISTRY:
         game: Game = resolve_name(REGISTRY[name])()
         return game
-    from croprl_league.games.kaggle.game import KaggleGame
+    from croprl_league.games.kaggle.catalogue import kaggle_game
 
-    return KaggleGame(name)
+    return kaggle_game(name, others=FEATURED_GAMES)

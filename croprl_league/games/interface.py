@@ -35,6 +35,7 @@ class Episode(Protocol):
 
         A value that stays the same for several steps may be given as `lasting(value)`.
         """
+        return self.observation(seat)
 
     def step(self, actions: Sequence[Any], failures: Mapping[int, str]) -> None:
         """Play one untrusted action for each seat.
@@ -47,12 +48,15 @@ class Episode(Protocol):
 
     def rejection(self, seat: int) -> str | None:
         """Why the game disqualified this seat for its action, if it has."""
+        return None
 
     def illegal_actions(self, seat: int) -> dict[str, int]:
         """How many of this seat's actions were refused, by reason. Empty if the game doesn't count them."""
+        return {}
 
     def accounts(self, seat: int) -> Accounts:
         """Where the seat's score came from, as named amounts in sections. Empty if the game keeps no account."""
+        return {}
 
 
 class Game(Protocol):
@@ -67,6 +71,7 @@ class Game(Protocol):
     unrepeatable_bots: Sequence[str] = ()  # bundled bots that draw their own entropy
     showcase: Sequence[str] = ()  # the bundled bots to seat first when the user names none
     starter: str | None = None  # the bundled bot that a new bot is first tried against
+    incidental_keys: frozenset[str] = frozenset()  # keys in a replay, at any depth, that differ when it is played again
 
     @property
     def version(self) -> str:
@@ -91,8 +96,20 @@ class Game(Protocol):
 
     def start(self, settings: Json, seed: int, players: int) -> Episode: ...
 
+    def origin(self, replay: Json) -> tuple[Json, int | None]:
+        """The unchecked settings and seed of a replay from Kaggle's own runner. No seed if its luck is lost."""
+        return replay["configuration"], replay.get("info", {}).get("seed")
+
+    def recorded_move(self, recorded: Json, failure: str | None) -> tuple[Any, str | None]:
+        """The action and failure for `Episode.step` that gave this seat's entry in a replay, and its noted failure."""
+        return recorded.get("action"), failure
+
     def replay_header(self) -> Json:
         """The keys of Kaggle's `env.toJSON()` that every episode shares."""
+
+    def replay_info(self, episode: Episode) -> Json:
+        """What the game itself adds to the `info` of this finished episode's replay. Its page may need that."""
+        return {}
 
     def page(self, replay: Json | None) -> str:
         """An HTML document that plays this untrusted replay. With None, one that waits in a frame to be handed one."""

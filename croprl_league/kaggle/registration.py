@@ -9,7 +9,8 @@ from croprl_league.errors import InputError
 from croprl_league.games import load_game
 from croprl_league.games.croprl.game import bundled_bot_files
 from croprl_league.games.croprl.specification import specification
-from croprl_league.games.kaggle.game import KaggleGame, kaggle_environments
+from croprl_league.games.kaggle.game import KaggleGame
+from croprl_league.games.kaggle.library import kaggle_environments
 from croprl_league.kaggle.environment import CropEnvironment
 from croprl_league.kaggle.interpreter import Interpreter, render_text
 from croprl_league.seeds import draw_seed
@@ -66,8 +67,10 @@ def make(name: str, configuration: Mapping[str, Any] | None, **options: Any) -> 
 def _make_kaggle_game(game: KaggleGame, settings: dict[str, Any], options: dict[str, Any]) -> Any:
     # Kaggle's games prefer the seed in `info`, and the climate must come from the seed that is played.
     seed = (options.get("info") or {}).get("seed")
-    configuration = game.kaggle_configuration(settings, settings.get("seed", draw_seed()) if seed is None else seed)
-    env = kaggle_environments.make(game.name, configuration, **options)
-    if options.get("steps") and "seed" in configuration:
+    seed = settings.get("seed") if seed is None else seed
+    if game.climates:
+        settings = game.kaggle_configuration(settings, draw_seed() if seed is None else seed)
+    env = kaggle_environments.make(game.name, settings, **options)
+    if options.get("steps") and game.climates:
         kaggle_environments.utils.resolve_episode_seed(env)  # no reset has hidden it from the bots
     return env

@@ -13,7 +13,7 @@ from croprl_league.config.resolve import check_settings
 from croprl_league.config.schema import settings_schema
 from croprl_league.config.variants import Variant, croprl_variants
 from croprl_league.games.croprl.bookkeeping import BOOKKEEPING
-from croprl_league.games.croprl.specification import specification
+from croprl_league.games.croprl.specification import SECRET_KEY, specification
 from croprl_league.games.interface import Episode, Game, Json
 from croprl_league.sim.names import MAX_FARMS, RULES_VERSION
 
@@ -58,6 +58,13 @@ class CropRL(Game):
         from croprl_league.games.croprl.episode import CropEpisode  # numba is slow to import, and only play needs it
 
         return CropEpisode(settings, seed, players)
+
+    def origin(self, replay: Json) -> tuple[Json, int | None]:
+        """The configuration is resolved, so the settings that it came from are in the first step's secret."""
+        configuration, seed = super().origin(replay)
+        secret = replay["steps"][0][0]["observation"].get(SECRET_KEY)
+        settings = secret.get("settings") if isinstance(secret, dict) else None
+        return configuration if settings is None else settings, seed
 
     def replay_header(self) -> Json:
         parts = specification()

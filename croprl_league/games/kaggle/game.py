@@ -1,27 +1,24 @@
 """Any game of kaggle-environments, on its own unmodified interpreter."""
 
-import contextlib
-import io
-import json
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, cast
 
 from croprl_league.config.resolve import as_mapping, check_against
+from croprl_league.config.schema import SEED
 from croprl_league.config.variants import Variant
-from croprl_league.errors import InputError, unknown
-from croprl_league.games import REGISTRY
-from croprl_league.games.interface import Game, Json
-from croprl_league.text import defuse
-
-with contextlib.redirect_stdout(io.StringIO()):  # it prints a line for each of its games that lacks a library
-    import kaggle_environments
-
-    from croprl_league.games.kaggle.episode import InterpretedEpisode
+from croprl_league.errors import InputError
+from croprl_league.games.interface import Episode, Game, Json
+from croprl_league.games.kaggle import pages
+from croprl_league.games.kaggle.engine import Engine, plain
+from croprl_league.games.kaggle.episode import InterpretedEpisode
+from croprl_league.games.kaggle.library import kaggle_environments, quietly
 
 _EPISODE_KEYS = ("id", "configuration", "steps", "rewards", "statuses", "info")
+_SEED_KEYS = ("seed", "randomSeed")
 
 # A generated bot, so that a built-in agent is confined and timed like any other.
-_BUILT_IN = '''"""Kaggle's built-in {agent} agent."""
+BUILT_IN = '''"""Kaggle's built-in {agent} agent."""
 
 import kaggle_environments
 
@@ -32,60 +29,84 @@ agent = kaggle_environments.environments[{game!r}]["agents"][{agent!r}]
 
 
 class KaggleGame(Game):
+    engine: type[Engine] = Engine
+    episode: type[InterpretedEpisode] = InterpretedEpisode
+    usual_players: int | None = None  # where the competition had more than the fewest that make a contest
+    seed_limit: int | None = None  # where the game can't take every seed of ours
+    uses_global_luck = False  # of `random` or numpy, which Kaggle's runner leaves unseeded
+    incidental_keys = frozenset(_SEED_KEYS)  # the league keeps a seed in `info`, and Kaggle may in the configuration
+
     def __init__(self, name: str) -> None:
-        try:
-            self._sample = kaggle_environments.make(name)
-        except kaggle_environments.errors.InvalidArgument:
-            raise unknown("game", name, [*REGISTRY, *kaggle_environments.environments]) from None
         self.name = name
+
+    def obstacle(self) -> str | None:
+        """Why the game can't be played on this machine, found without starting it."""
+        return None
+
+    @cached_property
+    def sample(self) -> Any:
+        """An environment with the default settings. All that needs the game to run fails here, by name."""
+        try:
+            if not (reason := self.obstacle()):
+                return quietly(kaggle_environments.make, self.name)
+        except Exception as error:
+            reason = f"it fails to load, with {error!r:.300}"
+        raise InputError(f"{self.name} can't be played here: {reason}.")
 
     @property
     def version(self) -> str:
-        return f"{self._sample.version} (kaggle-environments {kaggle_environments.__version__})"
+        return f"{self.sample.version} (kaggle-environments {kaggle_environments.__version__})"
 
     @property
     def seat_counts(self) -> Sequence[int]:
-        return tuple(self._sample.specification.agents)
+        return tuple(self.sample.specification.agents)
 
     def variants(self) -> dict[str, Variant]:
-        return {"standard": Variant("The default game.", self.seat_counts[0])}
+        fewest = min((count for count in self.seat_counts if count > 1), default=1)
+        return {"standard": Variant("The default game.", self.usual_players or fewest)}
 
     def bundled_bots(self) -> dict[str, bytes]:
-        return {agent: _BUILT_IN.format(game=self.name, agent=agent).encode() for agent in self._sample.agents}
+        return self.released_bots()
+
+    def released_bots(self) -> dict[str, bytes]:
+        return {agent: BUILT_IN.format(game=self.name, agent=agent).encode() for agent in self.sample.agents}
 
     def settings_schema(self) -> dict[str, Json]:
-        return dict(self._sample.specification.configuration)
+        schema: dict[str, Json] = plain(self.sample.specification.configuration)
+        return schema | {"seed": SEED} if "seed" in schema else schema
 
     def check_settings(self, settings: Mapping[str, Any] | None) -> Json:
         return check_against(as_mapping(settings), self.settings_schema())
 
-    def kaggle_configuration(self, settings: Json, seed: int) -> Json:
+    def kaggle_configuration(self, settings: Json, seed: int, players: int | None = None) -> Json:
         """What to hand to Kaggle's `make` for this episode."""
-        return settings | {"seed": seed} if "seed" in self._sample.specification.configuration else settings
+        own = seed % self.seed_limit if self.seed_limit else seed
+        return dict.fromkeys(self._seed_keys, own) | {key: value for key, value in settings.items() if key != "seed"}
 
     def start(self, settings: Json, seed: int, players: int) -> InterpretedEpisode:
-        try:
-            env = kaggle_environments.make(self.name, self.kaggle_configuration(settings, seed))
-            if len(env.state) != players:
-                env.reset(players)
-        except Exception as error:
-            raise InputError(f"{self.name} can't start with these settings: {error!r:.300}") from None
-        return InterpretedEpisode(env)
+        # A bot that knew the seed would know the cards, so it sees one only where Kaggle always shows it.
+        secrets = [key for key in self._seed_keys if self.sample.configuration.get(key) is None]
+        return self.episode(partial(self._make_engine, settings, seed, players), not self.why_unrepeatable, secrets)
+
+    def origin(self, replay: Json) -> tuple[Json, int | None]:
+        settings = replay["configuration"]
+        seeds = [replay.get("info", {}).get("seed"), *(settings.get(key) for key in self._seed_keys)]
+        seed = next((seed for seed in seeds if seed is not None), None if self._seed_keys else 0)
+        return settings, None if self.uses_global_luck else seed
+
+    def recorded_move(self, recorded: Json, failure: str | None) -> tuple[Any, str | None]:
+        """A bot that fails leaves no action. Beside an action, a failure is the interpreter's verdict on it."""
+        action = recorded.get("action")
+        return action, failure if action is None else None
 
     def replay_header(self) -> Json:
-        return {key: value for key, value in self._sample.toJSON().items() if key not in _EPISODE_KEYS}
+        return {key: plain(value) for key, value in self.sample.toJSON().items() if key not in _EPISODE_KEYS}
+
+    def replay_info(self, episode: Episode) -> Json:
+        return cast(InterpretedEpisode, episode).info()
 
     def page(self, replay: Json | None) -> str:
-        if replay is None:
-            return str(self._sample.render(mode="html", environment=None))
-        # Kaggle's pages embed the episode as it is, and this one may come from anywhere.
-        episode = json.loads(defuse(json.dumps(replay, ensure_ascii=False)))
-        names = episode.get("info", {}).get("TeamNames") or []
-        if not isinstance(names, list):
-            raise InputError("The replay is not a Kaggle episode: its info.TeamNames is not a list.")
-        agents = [{"index": seat, "name": name} for seat, name in enumerate(names)]
-        options = {"environment": episode, "agents": agents, "playing": True, "controls": True, "step": 0}
-        return str(self._sample.render(mode="html", **options))
+        return pages.page(self.sample, replay)
 
     def rulebook(self) -> str:
         path = kaggle_environments.utils.envs_path / self.name / "README.md"
@@ -95,3 +116,14 @@ class KaggleGame(Game):
         if action_type == "tuple" or action_type.startswith("numpy."):
             return f"It answers with a {action_type}. env.run disqualifies a bot whose action is not plain JSON."
         return None
+
+    @property
+    def _seed_keys(self) -> list[str]:
+        return [key for key in _SEED_KEYS if key in self.sample.specification.configuration]
+
+    def _make_engine(self, settings: Json, seed: int, players: int) -> Engine:
+        configuration = self.kaggle_configuration(settings, seed, players)
+        try:
+            return self.engine(self.name, configuration, seed, players)
+        except Exception as error:
+            raise InputError(f"{self.name} can't start with these settings: {error!r:.300}") from None
