@@ -1,6 +1,6 @@
 """All that the runner and the league know of a game."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
 import msgspec
@@ -103,6 +103,10 @@ class Game(Protocol):
     def recorded_move(self, recorded: Json, failure: str | None) -> tuple[Any, str | None]:
         """The action and failure for `Episode.step` that gave this seat's entry in a replay, and its noted failure."""
         return recorded.get("action"), failure
+
+    def recorded_player(self, turns: Iterable[tuple[Json, Any]]) -> tuple[list[Any], str] | None:
+        """If a seat's (observation, action)s can't simply be played in order: MOVES, and source for `recorded(obs)`."""
+        return None
 
     def replay_header(self) -> Json:
         """The keys of Kaggle's `env.toJSON()` that every episode shares."""

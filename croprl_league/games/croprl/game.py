@@ -1,7 +1,7 @@
 """CropRL behind the league's Game interface."""
 
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 from pkgutil import resolve_name
@@ -65,6 +65,11 @@ class CropRL(Game):
         secret = replay["steps"][0][0]["observation"].get(SECRET_KEY)
         settings = secret.get("settings") if isinstance(secret, dict) else None
         return configuration if settings is None else settings, seed
+
+    def recorded_player(self, turns: Iterable[tuple[Json, Any]]) -> tuple[list[Any], str]:
+        from croprl_league.games.croprl.recorded_player import recorded_player  # it imports numpy
+
+        return recorded_player(turns)
 
     def replay_header(self) -> Json:
         parts = specification()
