@@ -1,5 +1,6 @@
 """Joins the viewer's markup, styles and modules into one document, and embeds an episode in it."""
 
+import base64
 import json
 import re
 from functools import cache
@@ -29,8 +30,21 @@ def document() -> str:
 
 def replay_page(replay: dict[str, Any]) -> str:
     """The viewer with this episode in it. Nothing in the episode can become markup."""
-    payload = _strict_json({"environment": replay, "playing": True})
-    payload = payload.replace("<", r"\u003c").replace("&", r"\u0026")  # safe in a notebook's srcdoc too
+    return _page({"environment": replay, "playing": True})
+
+
+def file_page(name: str, content: bytes) -> str:
+    """The viewer with a replay's file in it, unread. That is quicker to write, and smaller if it is gzipped."""
+    return _page({"file": {"name": name, "base64": base64.b64encode(content).decode()}, "playing": True})
+
+
+def play_page(episode: dict[str, Any], seat: int) -> str:
+    """The viewer with the controls of one seat, which post its moves to `move` beside the page's own address."""
+    return _page({"environment": episode, "you": seat})
+
+
+def _page(content: dict[str, Any]) -> str:
+    payload = _strict_json(content).replace("<", r"\u003c").replace("&", r"\u0026")  # safe in a notebook's srcdoc too
     return document().replace(_EPISODE_SLOT, payload + _EPISODE_SLOT, 1)
 
 
@@ -44,9 +58,9 @@ def _strict_json(value: Any) -> str:
 def _game() -> dict[str, Any]:
     """What the page must know and a replay doesn't say."""
     return {
-        "cropNames": names.CROP_NAMES,
         "actionNames": names.ACTION_NAMES,
         "seasonOfMonth": [names.SEASON_NAMES[season] for season in names.SEASON_OF_MONTH],
+        "messageLength": names.MESSAGE_LENGTH,
         "maxFarms": names.MAX_FARMS,
         "defaultMarket": MARKET_PARAMS,
     }

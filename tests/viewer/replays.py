@@ -30,7 +30,7 @@ def scripted(actions, otherwise="WAIT"):
     """A bot that answers `actions[k]` in step k. An exception among them is raised."""
 
     def bot(obs):
-        action = actions.get(obs.step + 1, otherwise)
+        action = actions.get(obs.step, otherwise)
         if isinstance(action, Exception):
             raise action
         return action
@@ -39,16 +39,16 @@ def scripted(actions, otherwise="WAIT"):
 
 
 def village_bots():
-    """The last bot never waits, so every month has two steps: steps 2m + 1 and 2m + 2 are in month m."""
+    """The last bot never waits, so every month has two steps: steps 2m and 2m + 1 are in month m."""
     return [
-        scripted({1: "PLANT_CORN", 9: "HARVEST_SELL", 10: "TAKE_LOAN"}),
-        scripted({1: 1, 10: 7}),  # sells in the month's last step, into the same glut
-        scripted({1: "plant_wheat", 7: "HARVEST_STORE"}),  # and lets it spoil
-        scripted({1: "PLANT_CHICKPEA"}),  # and lets it rot
-        scripted({3: "REPAY_LOAN", 4: "REPAY_LOAN", 6: "dance"}),
-        scripted({5: ValueError("no plan")}),
+        scripted({0: "PLANT_CORN", 8: "HARVEST_SELL", 9: "TAKE_LOAN"}),
+        scripted({0: 1, 9: 7}),  # sells in the month's last step, into the same glut
+        scripted({0: "plant_wheat", 6: "HARVEST_STORE"}),  # and lets it spoil
+        scripted({0: "PLANT_CHICKPEA"}),  # and lets it rot
+        scripted({2: "REPAY_LOAN", 3: "REPAY_LOAN", 5: "dance"}),
+        scripted({4: ValueError("no plan")}),
         scripted({}, otherwise="FERTILIZE"),  # until it is bankrupt
-        scripted({3: {"action_id": 11, "forum_message": "Keep off corn"}}, otherwise="POST_MESSAGE"),
+        scripted({2: {"action_id": 11, "forum_message": "Keep off corn"}}, otherwise="POST_MESSAGE"),
     ]
 
 

@@ -16,9 +16,9 @@ def test_keys_move_by_step_month_and_moment(page, watch, replay):
         ("Shift+ArrowRight", 4),
         ("ArrowLeft", 3),
         ("Shift+ArrowLeft", 2),
-        ("n", 8),
-        ("n", 14),
-        ("p", 8),
+        ("n", 7),
+        ("n", 13),
+        ("p", 7),
         ("End", 28),
         ("ArrowRight", 28),
         ("Home", 0),
@@ -102,6 +102,44 @@ def test_the_theme_follows_the_system_and_can_be_switched(page, watch, replay, s
     assert is_dark() == (scheme == "dark")
     page.get_by_role("button", name="Switch between light and dark").click()
     assert is_dark() == (scheme == "light")
+    page.reload()
+    assert is_dark() == (scheme == "light")
+    watch(replay)  # as a new visit
+    assert is_dark() == (scheme == "light")
+
+
+def test_the_theme_lasts_through_a_reload_in_a_sandbox_that_has_no_storage(page, replay):
+    sandbox = {"Content-Security-Policy": "sandbox allow-scripts", "Content-Type": "text/html"}
+    page.route("http://localhost/", lambda route: route.fulfill(body=viewer.replay_page(replay), headers=sandbox))
+    page.goto("http://localhost/#step=1")
+    page.get_by_role("button", name="Switch between light and dark").click()
+    page.keyboard.press("ArrowRight")
+    page.wait_for_url("**/#step=2&seat=0")
+    page.reload()
+    assert page.locator("html").get_attribute("data-theme") == "dark"
+
+
+@pytest.mark.parametrize("control", ["select", ".seen", ".wide", "input[type=range]"])
+def test_the_arrow_keys_step_whatever_was_clicked_last(page, watch, replay, control):
+    watch(replay, step=5)
+    page.locator(control).click()
+    if control == "select":
+        page.keyboard.press("Escape")
+        page.get_by_label("Speed").select_option("2")
+        page.get_by_label("Speed").focus()
+    before, speed = shown_step(page), page.get_by_label("Speed").input_value()
+    page.keyboard.press("ArrowRight")
+    assert (shown_step(page), page.get_by_label("Speed").input_value()) == (before + 1, speed)
+
+
+def test_key_moments_keep_their_room_beside_eight_farms_on_a_low_screen(page, watch, replay):
+    page.set_viewport_size({"width": 1366, "height": 650})
+    watch(replay)
+    feed, bar = (page.locator(part).bounding_box() for part in (".moments .feed", ".transport"))
+    row = page.locator(".moments li").first.bounding_box()["height"]
+    assert feed["height"] > 4 * row and bar["y"] - feed["y"] > 3 * row
+    page.mouse.wheel(0, 400)
+    expect(page.locator(".forum")).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.parametrize("farms", range(1, 9))

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from croprl_league import viewer
-from tests.viewer.replays import shown_step
+from tests.viewer.replays import play, scripted, shown_step
 
 
 def choose(page, content, name="game.json"):
@@ -21,6 +21,11 @@ def encoded(replay):
 
 def without_a_key(replay):
     del replay["steps"][7][2]["observation"]["cash_balance"]
+    return encoded(replay)
+
+
+def with_a_broken_event(replay):
+    replay["steps"][10][0]["info"]["village_events"][1]["price"] = "dear"
     return encoded(replay)
 
 
@@ -48,6 +53,7 @@ BAD_FILES = {
     "no steps": lambda replay: encoded(replay | {"steps": []}),
     "configuration is incomplete": lambda replay: encoded(replay | {"configuration": {}}),
     "step 7 is incomplete": without_a_key,
+    "step 10 is incomplete": with_a_broken_event,
     "32 levels": deeply_nested,
     "more than 400 MB": lambda replay: gzip.compress(b" " * (401 * 2**20), compresslevel=1),
 }
@@ -68,6 +74,26 @@ def test_a_bad_file_gets_a_clear_message_and_the_open_replay_stays(page, watch, 
         assert message in page.get_by_role("alert").text_content()
     page.keyboard.press("ArrowRight")
     assert shown_step(page) == 6
+
+
+def test_the_address_stops_pointing_into_a_game_that_another_file_replaced(page, watch, replay):
+    watch(replay, step=5)
+    page.keyboard.press("ArrowRight")
+    choose(page, encoded(replay | {"steps": replay["steps"][:3]}))
+    expect(page.locator(".position")).to_contain_text("/ 2")
+    page.wait_for_timeout(400)  # an address that was due must not come late
+    assert "#" not in page.url
+
+
+@pytest.mark.parametrize("way", ["embedded", "as a file"])
+def test_the_replay_is_saved_from_its_page_with_its_numbers_as_they_were(page, open_html, way):
+    replay = json.loads(json.dumps(play([scripted({0: 7.0})], maxMonths=1).toJSON()))
+    packed = gzip.compress(encoded(replay))
+    open_html(viewer.replay_page(replay) if way == "embedded" else viewer.file_page("replay.json.gz", packed))
+    with page.expect_download() as saving:
+        page.get_by_role("button", name="Save the replay").click()
+    assert saving.value.suggested_filename == "replay.json.gz"
+    assert encoded(json.loads(gzip.decompress(saving.value.path().read_bytes()))) == encoded(replay)
 
 
 def test_a_cut_off_page_says_so(page, open_html, replay):

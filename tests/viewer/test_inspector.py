@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.viewer.replays import copy_with, go_to, play
+from tests.viewer.replays import copy_with, go_to, play, texts
 
 
 @pytest.fixture(scope="module")
@@ -12,7 +12,7 @@ def recorded():
     calls = {}
 
     def spy(obs, config):
-        calls[obs.step + 1, obs.player] = json.loads(json.dumps([obs, config]))
+        calls[obs.step, obs.player] = json.loads(json.dumps([obs, config]))
         return {"action_id": 11, "forum_message": 'true "null" \\ é'} if obs.step % 2 else "plant_corn"
 
     return play([spy, spy], maxMonths=3, textObservation=True).toJSON(), calls
@@ -25,11 +25,11 @@ def test_it_shows_exactly_what_each_bot_was_given_and_answered(page, watch, reco
         go_to(page, step)
         page.locator(".inspector .chips button").nth(seat).click()
         assert json.loads(page.locator(".seen").text_content()) == obs
-        assert json.loads(page.locator(".action").text_content()) == replay["steps"][step][seat]["action"]
+        assert json.loads(page.locator(".action").text_content()) == replay["steps"][step + 1][seat]["action"]
 
 
 @pytest.mark.parametrize("has_clipboard_api", [True, False])
-def test_the_copied_python_rebuilds_the_bots_arguments(page, watch, recorded, has_clipboard_api):
+def test_the_observation_is_copied_as_json(page, watch, recorded, has_clipboard_api):
     replay, calls = recorded
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     seat = int(has_clipboard_api)  # the two cases share one clipboard
@@ -37,18 +37,26 @@ def test_the_copied_python_rebuilds_the_bots_arguments(page, watch, recorded, ha
     page.evaluate("window.clipboard = navigator.clipboard")
     if not has_clipboard_api:
         page.evaluate("delete Navigator.prototype.clipboard")
-    copy_with(page, "Copy for a test")
-    copied = {}
-    exec(page.evaluate("clipboard.readText()"), copied)
-    assert [copied["obs"], copied["config"]] == calls[4, seat]
-    assert copied["obs"].market.backlog.CORN == 0
-    assert copied["answered"] == replay["steps"][4][seat]["action"]
+    copy_with(page, "Copy JSON")
+    assert json.loads(page.evaluate("clipboard.readText()")) == calls[4, seat][0]
+
+
+@pytest.mark.parametrize("size", [(1366, 650), (390, 800)])
+def test_a_click_on_a_farm_brings_its_bots_answer_and_reward_into_view(page, watch, replay, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    watch(replay, step=2)
+    page.locator(".land").nth(4).click()
+    for part in (".action", ".answer .bad", ".reward"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    assert texts(page, ".village + .inspector [aria-pressed=true] .name") == ["clumsy"]
+    page.get_by_role("button", name="Put it back").click()
+    assert page.locator(".timeline + .inspector").count() == 1
 
 
 def test_there_is_nothing_to_copy_where_a_bot_was_not_asked(page, watch, replay):
     watch(replay, seat=5)
     copy = page.get_by_role("button", name="Copy JSON")
-    for step, asked in [(0, False), (5, True), (6, False)]:  # it crashes in step 5
+    for step, asked in [(4, True), (5, False), (28, False)]:  # it crashes at step 4
         go_to(page, step)
         assert copy.is_enabled() == asked
-        expect(page.locator(".answer")).to_contain_text("No answer")
+        expect(page.locator(".answer")).to_contain_text("No answerCrashed at step 4.")

@@ -40,11 +40,11 @@ def post(page, **message):
 
 @pytest.mark.parametrize("mode", ["html", "ipython", "page", "message", "drop"])
 def test_markup_in_names_posts_and_failures_is_text(page, open_html, monkeypatch, request, mode):
-    env = play([scripted({1: {"action_id": 11, "forum_message": "hi"}}), scripted({2: ValueError()})], maxMonths=2)
+    env = play([scripted({0: {"action_id": 11, "forum_message": "hi"}}), scripted({1: ValueError()})], maxMonths=2)
     # Put in after the game, as in a replay that never went through our interpreter.
     markup = MARKUP.replace("&lt;", "") if mode == "ipython" else MARKUP  # Kaggle's frame decodes entities
     env.info |= {"TeamNames": [markup, "plain"], "climate": markup, "failures": [{"seat": 1, "message": markup}]}
-    env.steps[1][0].observation.forum[0]["text"] = markup
+    env.steps[1][0].info.events[0]["text"] = markup
     view = page
     if mode == "html":
         open_html(env.render(mode="html"))
@@ -67,13 +67,13 @@ def test_markup_in_names_posts_and_failures_is_text(page, open_html, monkeypatch
 
 def test_kaggles_logs_show_as_text_at_their_own_step(page, open_html):
     def printer(obs):
-        print(f"answering step {obs.step + 1}")
+        print(f"answering step {obs.step}")
         return 0 if obs.step < 2 else 1 / 0
 
     env = play([printer])
     env.logs[-2][0]["stderr"] = MARKUP
-    open_html(env.render(mode="html", step=2, playing=False))
-    assert texts(page, ".log") == ["answering step 2\n", MARKUP]
+    open_html(env.render(mode="html", step=1, playing=False))
+    assert texts(page, ".log") == ["answering step 1\n", MARKUP]
     expect(page.locator(".moments")).to_contain_text("ZeroDivisionError")
     assert page.evaluate("window.kaggle.environment.name") == "croprl"
 

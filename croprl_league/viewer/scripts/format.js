@@ -1,5 +1,3 @@
-import { GAME } from "./game.js";
-
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 const MONTHS = "January February March April May June July August September October November December".split(" ");
@@ -19,7 +17,14 @@ export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"
 
 /** "HARVEST_SELL" becomes "Harvest sell". */
 export const sentenceCase = (name) => name.charAt(0).toUpperCase() + name.slice(1).toLowerCase().replaceAll("_", " ");
-export const cropLabel = (crop) => sentenceCase(GAME.cropNames[crop]);
+export const cropLabel = sentenceCase;
+
+const ACTION_WORDS = {
+  HARVEST_SELL: "harvest and sell",
+  HARVEST_STORE: "harvest and store",
+  SELL_INVENTORY: "sell the store",
+};
+export const actionWords = (name) => ACTION_WORDS[name] ?? sentenceCase(name).toLowerCase();
 
 export const monthName = (month) => MONTHS[month % 12];
 export const yearNumber = (month) => Math.floor(month / 12) + 1;

@@ -1,7 +1,5 @@
-// The game's names and default market, which Python writes into the page.
+// The game's action names, seasons and default market, which Python writes into the page.
 export const GAME = JSON.parse(document.getElementById("game").textContent);
-
-export const CROP_IDS = GAME.cropNames.map((_, id) => id).slice(1);
 
 const CURVE_SHAPES = { linear: (tons) => tons, sq: (tons) => tons * tons, sqrt: Math.sqrt, log: Math.log1p };
 

@@ -29,6 +29,10 @@ export const ICONS = {
   bin: "M4 7h16M9 7V3h6v4M6 7l1 14h10l1-14",
   warning: "M12 3L2 20h20zM12 10v4M12 17h.1",
   crown: "M4 19L2 7l6 4 4-7 4 7 6-4-2 12z",
+  bulb: "M9 17c0-3-3-4-3-8a6 6 0 0 1 12 0c0 4-3 5-3 8zM10 21h4",
+  save: "M12 3v12M7 11l5 5 5-5M4 20h16",
+  help: "M12 3a9 9 0 1 0 .1 0zM9.5 9.5a2.5 2.5 0 1 1 3.6 2.2c-.8.5-1.1 1-1.1 1.8M12 17h.1",
+  flag: "M5 21V4h14l-3 4.5 3 4.5H5",
   rain: "M7 15a4.5 4.5 0 0 1 0-9 6 6 0 0 1 11 1 4 4 0 0 1 0 8zM8 19l-1 2M13 19l-1 2M18 19l-1 2",
 };
 
@@ -38,6 +42,10 @@ export function icon(name) {
 
 export function iconButton(name, label, onclick) {
   return el("button.quiet", { type: "button", title: label, "aria-label": label, onclick }, icon(name));
+}
+
+export function popoverButton(name, label, popovertarget) {
+  return el("button.quiet", { type: "button", title: label, "aria-label": label, popovertarget }, icon(name));
 }
 
 /** A seat is always shown by its number as well as its colour. */

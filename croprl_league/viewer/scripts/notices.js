@@ -11,6 +11,12 @@ export function showProblem(message) {
   notices.replaceChildren(el("div.problem", { role: "alert" }, icon("warning"), el("span", message), dismiss));
 }
 
+export function showToast(message, milliseconds = TOAST_MILLISECONDS) {
+  const toast = el("div.toast", { role: "status" }, message);
+  notices.replaceChildren(toast);
+  setTimeout(() => toast.remove(), milliseconds);
+}
+
 export function clearNotices() {
   notices.replaceChildren();
 }
@@ -29,7 +35,5 @@ export async function copyText(text, confirmation) {
     document.removeEventListener("copy", supply);
     if (!copied) return showProblem("This browser won't let the page copy. Select the text and copy it yourself.");
   }
-  const toast = el("div.toast", { role: "status" }, confirmation);
-  notices.replaceChildren(toast);
-  setTimeout(() => toast.remove(), TOAST_MILLISECONDS);
+  showToast(confirmation);
 }

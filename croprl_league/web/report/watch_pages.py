@@ -1,13 +1,15 @@
 """Pages from which replays can be watched offline.
 
-A page on disk may not read the files beside it, so each game that the report links to gets a small page holding its
-gzipped replay, which hands that to the one shared player in a frame, as Kaggle's own site does.
+A page on disk may not read the files beside it, so each game that the report links to gets a page that holds its
+gzipped replay. Our viewer is small enough to go into each. Kaggle's visualizers take up to 15 MB, so their pages hand
+the replay to one shared player in a frame, as Kaggle's own site does.
 """
 
 import base64
 from collections.abc import Iterable
 from pathlib import Path
 
+from croprl_league import viewer
 from croprl_league.league.store import Store
 from croprl_league.replays.files import read_replay
 from croprl_league.replays.pages import empty_player
@@ -19,18 +21,21 @@ MAX_BYTES = 64 * 2**20  # of replays in them
 
 def write_watch_pages(store: Store, replays: Iterable[str | None]) -> dict[str, str]:
     """A link from the run's folder for each replay that got a page. The first get one, as far as the limits allow."""
-    folder, links, size = store.folder / "pages", dict[str, str](), 0
+    folder, links, size, player = store.folder / "pages", dict[str, str](), 0, ""
     for replay in dict.fromkeys(replays):
         if len(links) == MAX_PAGES or size > MAX_BYTES:
             break
         if not replay or not (path := Path(replay)).is_file():
             continue
+        player = player or empty_player(read_replay(path)["name"])
         content, name = path.read_bytes(), path.name.removesuffix(".json.gz")
-        page = render("watch.html", title=name, replay=base64.b64encode(content).decode())
+        if player == viewer.document():
+            page = viewer.file_page(path.name, content)
+        else:
+            page = render("watch.html", title=name, file_name=path.name, replay=base64.b64encode(content).decode())
         folder.mkdir(exist_ok=True)
         (folder / f"watch-{name}.html").write_text(page, encoding="utf-8")
         links[replay], size = f"pages/watch-{name}.html", size + len(content)
-    if links:
-        game = read_replay(Path(next(iter(links))))["name"]
-        (folder / "player.html").write_text(empty_player(game), encoding="utf-8")
+    if links and player != viewer.document():
+        (folder / "player.html").write_text(player, encoding="utf-8")
     return links

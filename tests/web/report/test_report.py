@@ -54,8 +54,8 @@ def test_a_link_opens_its_own_game_even_in_a_moved_folder(page, played, tmp_path
     folder, printed = played
     page.goto((shutil.copytree(folder, tmp_path / "moved") / "report.html").as_uri())
     page.get_by_role("link", name="Watch 3", exact=True).click()
-    expect(page.frame_locator("iframe").locator("body")).to_contain_text("baseline", timeout=60_000)
-    assert page.frames[1].title().startswith(" v ".join(printed["games"][2]["bots"]))
+    expect(page.locator(".village")).to_contain_text("baseline", timeout=60_000)
+    assert page.title().startswith(" v ".join(printed["games"][2]["bots"]))
 
 
 def test_a_kaggriculture_replay_opens_offline(page, page_problems, tmp_path):

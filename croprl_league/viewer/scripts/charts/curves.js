@@ -1,9 +1,9 @@
 import { card, el, path, svg } from "../dom.js";
 import { change, cropLabel, money, shortDate, shortMoney } from "../format.js";
-import { CROP_IDS, clearingFactor, GAME } from "../game.js";
+import { clearingFactor, GAME } from "../game.js";
 import { extent, polyline, range, roundTicks, scale } from "../numbers.js";
+import { describeClearing } from "../replay/events.js";
 import { clearingsOf } from "../replay/history.js";
-import { describeClearing } from "../replay/moments.js";
 import { cropIcon } from "../village/plants.js";
 import { caption, chartLegend, hint } from "./lane.js";
 
@@ -23,15 +23,15 @@ export function curvesView(story) {
     chartLegend({ spot: "this game", demand: "default", paid: "a clearing, scaled to the base price" }),
     el(
       "div.multiples",
-      CROP_IDS.map((crop) => curveFigure(story, crop)),
+      story.crops.map((crop) => curveFigure(story, crop)),
     ),
   );
   return { node };
 }
 
 function curveFigure(story, crop) {
-  const name = GAME.cropNames[crop];
-  const [curve, usual] = [story.config.marketParams[name], GAME.defaultMarket[name]];
+  const curve = story.config.marketParams[crop];
+  const usual = GAME.defaultMarket[crop] ?? curve;
   const clearings = clearingsOf(story, crop);
   const [, most] = extent([curve.I0 + 2.5 * curve.T, ...clearings.map(({ supply }) => supply * 1.05)]);
   const supplies = [curve.I0, ...range(CURVE_SAMPLES + 1).map((index) => (most * index) / CURVE_SAMPLES)];

@@ -1,9 +1,8 @@
 import { el, path, redrawn, setText, svg } from "../dom.js";
 import { change, cropLabel, money, shortDate, shortMoney, tonnage } from "../format.js";
-import { GAME } from "../game.js";
 import { extent, polyline, scale } from "../numbers.js";
+import { describeClearing } from "../replay/events.js";
 import { clearingsOf, monthsOf } from "../replay/history.js";
-import { describeClearing } from "../replay/moments.js";
 import { cropIcon } from "../village/plants.js";
 import { box, caption, hint, lane } from "./lane.js";
 
@@ -26,7 +25,7 @@ export const MARKET_KEYS = {
 export function marketLane(story, crop) {
   const months = monthsOf(story, crop);
   const clearings = clearingsOf(story, crop);
-  const { I0: demand } = story.config.marketParams[GAME.cropNames[crop]];
+  const { I0: demand } = story.config.marketParams[crop];
   const priceRange = extent([...months.map(({ spot }) => spot), ...clearings.map(({ price }) => price)]);
   const priceY = scale(priceRange, PRICE_BAND);
   const supplyY = scale(extent([0, demand * 1.3, ...clearings.map(({ supply }) => supply)]), SUPPLY_BAND);

@@ -14,26 +14,29 @@ export function stripLane(story, seat) {
   return lane("strip", STRIP_HEIGHT, seatLabel(story, seat), (x, width) => {
     const at = (step) => x(story.times[step]);
     return [
-      box("bare-ground", 0, exit ? at(exit.step) : width, 1, STRIP_HEIGHT - 1, { rx: 3 }),
-      plantings.map((planting) => plantingBar(story, planting, at)),
-      exit && caption("exit", Math.min(at(exit.step) + 4, width - 56), 13, exit.label),
+      box("bare-ground", 0, exit ? at(story.lastStepOf(seat)) : width, 1, STRIP_HEIGHT - 1, { rx: 3 }),
+      plantings.map((planting) => plantingBar(story, seat, planting, at)),
+      exit && caption("exit", Math.min(at(story.lastStepOf(seat)) + 4, width - 56), 13, exit.label),
     ];
   });
 }
 
-function plantingBar(story, { crop, from, to, rotFrom }, at) {
+/** An event shows in the observation after its step. */
+function plantingBar(story, seat, { crop, from, to, rotFrom }, at) {
   const name = cropLabel(crop);
-  const [left, right] = [at(from), at(to)];
-  const room = (rotFrom === undefined ? right : at(rotFrom)) - left;
+  const [left, right] = [at(from + 1), at(to === undefined ? story.lastStepOf(seat) : to + 1)];
+  const room = (rotFrom === undefined ? right : at(rotFrom + 1)) - left;
   const label = [name, name.slice(0, 3), name.slice(0, 2)].find(
     (text) => text.length * LETTER_WIDTH <= room - (text.length > 2 ? 5 : 0),
   );
   return svg(
     "g.planting",
     { "data-crop": crop },
-    hint(`${name}, ${shortDate(story.monthOfAction(from))} to ${shortDate(story.monthOfAction(to))}`),
+    hint(
+      `${name}, ${shortDate(story.month(from))} to ${shortDate(story.month(to ?? story.exits[seat]?.step ?? story.last))}`,
+    ),
     box("stay", left, right, 1, STRIP_HEIGHT - 1, { rx: 3 }),
-    rotFrom !== undefined && path("rot", `M${at(rotFrom)} ${STRIP_HEIGHT / 2}H${right}`),
+    rotFrom !== undefined && path("rot", `M${at(rotFrom + 1)} ${STRIP_HEIGHT / 2}H${right}`),
     label && caption("crop-name", left + room / 2, 12.5, label),
   );
 }

@@ -1,6 +1,5 @@
 import { el } from "../dom.js";
 import { monthName, sentenceCase, yearNumber } from "../format.js";
-import { CROP_IDS } from "../game.js";
 import { range, scale } from "../numbers.js";
 import { seasonOf } from "../village/sky.js";
 import { box, caption, hint, lane, laneHeading } from "./lane.js";
@@ -19,7 +18,7 @@ export function timelineView(story, player) {
     laneHeading("Fields", { rot: "rotting" }),
     ...story.seats.map((seat) => stripLane(story, seat)),
     laneHeading("Market", MARKET_KEYS),
-    ...CROP_IDS.map((crop) => marketLane(story, crop)),
+    ...story.crops.map((crop) => marketLane(story, crop)),
     axisLane(span),
   ];
   const cursor = el("div.cursor");

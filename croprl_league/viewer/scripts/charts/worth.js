@@ -8,13 +8,14 @@ const PIN_RADIUS = 8;
 
 /** Every farm's net worth, with a numbered pin on each line at the cursor. */
 export function worthLane(story, player) {
-  const height = story.seats.length > 4 ? 200 : 150;
+  const seats = story.seats.filter((seat) => story.knows(seat));
+  const height = seats.length > 4 ? 200 : 150;
   const series = story.seats.map((seat) => story.steps.map((_, step) => story.farm(step, seat).net_worth));
-  const [low, high] = extent(series.flat());
+  const [low, high] = extent(seats.flatMap((seat) => series[seat]));
   const margin = Math.max(100, (high - low) * 0.03);
   const y = scale([low - margin, high + margin], [height - PIN_RADIUS, PIN_RADIUS]);
   const values = story.seats.map(() => el("b"));
-  const legend = story.seats.map((seat) =>
+  const legend = seats.map((seat) =>
     el(
       "button.bare.row",
       { type: "button", onclick: () => player.chooseSeat(seat) },
@@ -29,19 +30,26 @@ export function worthLane(story, player) {
   function marks(x, width) {
     pinX = (step) => x(story.times[step]);
     lines = series.map((worths, seat) => {
-      const played = worths.slice(0, (story.exits[seat]?.step ?? story.last) + 1);
+      if (!story.knows(seat)) return undefined;
+      const played = worths.slice(0, story.lastStepOf(seat) + 1);
       return path("line", polyline(played.map((worth, step) => [pinX(step), y(worth)])), { "data-seat": seat });
     });
     const ticks = roundTicks(low - margin, high + margin, 5);
     const grid = path("grid", ticks.map((tick) => `M0 ${y(tick)}H${width}`).join(""));
     return [grid, lines, ticks.map((tick) => caption("tick.margin", width + 5, y(tick) + 3, shortMoney(tick)))];
   }
-  const { node, draw } = lane("net-worth", height, legend, marks, pins);
+  const { node, draw } = lane(
+    "net-worth",
+    height,
+    legend,
+    marks,
+    seats.map((seat) => pins[seat]),
+  );
 
   function show(step) {
     const placed = [];
-    for (const { seat } of story.standings(step)) {
-      const until = story.exit(step, seat)?.step ?? step;
+    for (const { seat } of story.standings(step).filter((one) => story.knows(one.seat))) {
+      const until = Math.min(step, story.lastStepOf(seat));
       const [left, top] = clearOfOthers([pinX(until), y(series[seat][until])], placed);
       placed.push([left, top]);
       setText(values[seat], money(series[seat][step]));

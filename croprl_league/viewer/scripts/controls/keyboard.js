@@ -21,9 +21,17 @@ export function shortcutsPanel() {
   return el("div.card.shortcuts", { popover: "", id: "shortcuts" }, el("h2", "Keys"), el("dl", rows));
 }
 
+// A box that scrolls keeps the arrow keys only if it was reached by Tab, and not if it was clicked.
+let tabbedTo = false;
+addEventListener("pointerdown", () => {
+  tabbedTo = false;
+});
+
 export function handleKey(event, player, highlights) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("select, pre, .wide")) return;
-  if (event.key === " " && event.target.matches("button")) return;
+  if (event.key === "Tab") tabbedTo = true;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === " " && event.target.matches("button, select")) return;
+  if (event.key.startsWith("Arrow") && event.target.matches(".wide, pre") && tabbedTo) return;
   const actions = {
     " ": () => player.toggle(),
     arrowleft: () => (event.shiftKey ? player.previousMonth() : player.stepBy(-1)),
@@ -36,7 +44,7 @@ export function handleKey(event, player, highlights) {
     "+": () => player.setSpeed(player.speed * 2),
     "=": () => player.setSpeed(player.speed * 2),
   };
-  const action = /^\d$/.test(event.key) ? () => player.chooseSeat(Number(event.key)) : actions[event.key.toLowerCase()];
+  const action = /^\d$/.test(event.key) ? () => player.inspect(Number(event.key)) : actions[event.key.toLowerCase()];
   if (!action) return;
   event.preventDefault();
   action();

@@ -20,3 +20,9 @@ export function updateAddress(player) {
   clearTimeout(addressTimer);
   if (!player.playing) addressTimer = setTimeout(() => history.replaceState(null, "", linkTo(player)), 300);
 }
+
+/** For a replay that the address doesn't lead to. */
+export function clearAddress() {
+  clearTimeout(addressTimer);
+  if (HAS_ADDRESS) history.replaceState(null, "", location.href.split("#")[0]);
+}

@@ -10,6 +10,7 @@ export class Player {
   speed = 1;
   playing = false;
   onChange = () => {};
+  onInspect = () => {};
   #frame = 0;
 
   constructor(story) {
@@ -28,16 +29,22 @@ export class Player {
     this.onChange();
   }
 
+  /** Chooses a seat, and asks for a look inside its bot. */
+  inspect(seat) {
+    this.chooseSeat(seat);
+    if (seat === this.seat) this.onInspect();
+  }
+
   stepBy(steps) {
     this.visit(this.step + steps);
   }
 
   nextMonth() {
-    this.visit(this.story.monthEnds.find((step) => step > this.step) ?? this.story.last);
+    this.visit(this.story.monthStarts.find((step) => step > this.step) ?? this.story.last);
   }
 
   previousMonth() {
-    this.visit(this.story.monthEnds.findLast((step) => step < this.step) ?? 0);
+    this.visit(this.story.monthStarts.findLast((step) => step < this.step) ?? 0);
   }
 
   setSpeed(speed) {

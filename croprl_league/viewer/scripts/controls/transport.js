@@ -14,7 +14,10 @@ export function transportView(story, player, moments) {
     { "aria-label": "Speed" },
     SPEEDS.map((value) => el("option", { value }, `${value}×`)),
   );
-  speed.addEventListener("change", () => player.setSpeed(Number(speed.value)));
+  speed.addEventListener("change", () => {
+    player.setSpeed(Number(speed.value));
+    speed.blur(); // or Space would open it again
+  });
   const [date, position] = [el("b"), el("span.position")];
   const node = el(
     "nav.transport",

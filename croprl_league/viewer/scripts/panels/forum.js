@@ -6,11 +6,11 @@ import { feedView } from "./feed.js";
 export function forumView(story, player, posts) {
   const feed = feedView(
     ({ step, seat, text }) => [
-      el("span.row", seatLabel(story, seat), el("time", shortDate(story.monthOfAction(step)))),
+      el("span.row", seatLabel(story, seat), el("time", shortDate(story.month(step)))),
       el("bdi.said", text),
     ],
     ({ step, seat }) => player.visit(step, seat),
-    "Nobody posts in this game.",
+    story.finished ? "Nobody posts in this game." : "Nobody has posted yet.",
   );
   const node = card(posts.length ? "forum" : "forum.silent", "Forum", feed.node);
   return { node, show: (step) => feed.show(posts, step) };

@@ -36,10 +36,10 @@ export function highlightsView(story, player, moments) {
   };
 }
 
-function momentRow(story, { kind, month, seats, title, detail }) {
+function momentRow(story, { kind, step, seats, title, detail }) {
   return [
     el("span.emblem", { "data-kind": kind }, icon(MOMENT_KINDS[kind].symbol)),
-    el("span.row", el("b", title), el("time", shortDate(month))),
+    el("span.row", el("b", title), el("time", shortDate(story.month(step)))),
     el(
       "span.detail",
       seats.map((seat) => el("span", { title: story.names[seat] }, seatBadge(seat))),

@@ -1,25 +1,34 @@
 import { card, el, redrawn, setText } from "../dom.js";
 import { gain } from "../format.js";
 import { actionName } from "../game.js";
-import { icon, seatLabel } from "../icons.js";
+import { icon, iconButton, seatLabel } from "../icons.js";
 import { copyText } from "../notices.js";
+import { describeEvent } from "../replay/events.js";
+import { mistakesOf } from "../replay/moments.js";
 import { pythonSnippet } from "../replay/python.js";
 
 const LOG_CHARACTERS = 10_000;
 
 /** Exactly what one seat's bot was given at this step, and what it answered. */
-export function inspectorView(story, player) {
+export function inspectorView(story, player, fileName, putAway) {
+  const mistakes = mistakesOf(story);
   const seats = story.seats.map((seat) =>
     el("button.chip", { type: "button", onclick: () => player.chooseSeat(seat) }, seatLabel(story, seat)),
   );
   const copiers = [
-    copyButton("Copy for a test", () => pythonSnippet(story, player.step, player.seat)),
-    copyButton("Copy JSON", () => JSON.stringify(story.seen(player.step, player.seat), null, 2)),
+    copyButton("Copy for a test", "Test copied", () => pythonSnippet(story, player.step, player.seat, fileName)),
+    copyButton("Copy JSON", "Observation copied", () => JSON.stringify(story.seen(player.step, player.seat), null, 2)),
   ];
   const [answer, seen] = [el("div.answer"), el("pre.seen", { tabindex: 0, "aria-label": "The observation" })];
   const exchange = el("div.exchange", el("div", el("div.row", el("h3", "It saw"), copiers), seen), answer);
-  const node = card("inspector", "Inside a bot", el("div.chips", seats), exchange);
-  const showAnswer = redrawn(answer, (step, seat) => answerOf(story, step, seat));
+  const node = card(
+    "inspector",
+    "Inside a bot",
+    iconButton("close", "Put it back below the charts", putAway),
+    el("div.chips", seats),
+    exchange,
+  );
+  const showAnswer = redrawn(answer, (step, seat) => answerOf(story, step, seat, mistakes));
 
   function show(step) {
     const asked = story.wasAsked(step, player.seat);
@@ -31,13 +40,8 @@ export function inspectorView(story, player) {
   return { node, show };
 }
 
-function copyButton(label, text) {
-  return el(
-    "button.chip",
-    { type: "button", onclick: () => copyText(text(), "Observation copied") },
-    icon("copy"),
-    label,
-  );
+function copyButton(label, confirmation, text) {
+  return el("button.chip", { type: "button", onclick: () => copyText(text(), confirmation) }, icon("copy"), label);
 }
 
 /** JSON with a line for each key, the seat's own before the bulky shared tables. */
@@ -58,23 +62,37 @@ function keyOrder(key) {
   return groups.findIndex((group) => group.test(key));
 }
 
-function answerOf(story, step, seat) {
+function answerOf(story, step, seat, mistakes) {
   const exit = story.exit(step, seat);
   const failure = exit?.failed && exit.message && [el("h3", "Why it failed"), logText(exit.message)];
   if (!story.answered(step, seat)) {
-    const why = exit ? `${exit.label} at step ${exit.step}.` : "Bots first answer at step 1.";
+    const why = exit
+      ? `${exit.label} at step ${exit.step}.`
+      : story.finished
+        ? "The game is over."
+        : "The replay stops here.";
     return [el("h3", "No answer"), el("p", why), failure];
   }
-  const { action, observation } = story.steps[step][seat];
-  const legal = [story.farm(step - 1, seat).legal_actions].flat().map(actionName);
+  const { action, name, refusal, reward } = story.answer(step, seat);
+  const legal = [story.farm(step, seat).legal_actions].flat().map(actionName);
+  const mistake = mistakes.find((one) => one.step === step && one.seats.includes(seat));
+  const followed = [...story.outcome(step, seat), ...story.outcome(step)].filter(({ kind }) => kind !== "refused");
   const { stdout, stderr } = story.log(step, seat);
   return [
     el("h3", `It answered, at step ${step}`),
-    el("pre.action", JSON.stringify(action ?? null)),
-    observation.last_action_error ? el("p.bad", String(observation.last_action_error)) : el("p", actionName(action)),
+    el("pre.action", JSON.stringify(action)),
+    refusal ? el("p.bad", refusal) : el("p", name),
+    el("p", "Its reward for the step: ", el("b.reward", gain(reward))),
+    mistake && [el("h3", mistake.title), el("p.advice", mistake.detail)],
+    followed.length > 0 && [
+      el("h3", "What followed"),
+      el(
+        "ul.followed",
+        followed.map((event) => el("li", describeEvent(event))),
+      ),
+    ],
     stdout && [el("h3", "It printed"), logText(stdout)],
     stderr && [el("h3", "Its error output"), logText(stderr)],
-    [el("h3", "Its reward for the step"), el("p.reward", gain(observation.reward))],
     [el("h3", "It could choose from"), el("p.muted", legal.join(", "))],
   ];
 }

@@ -1,8 +1,6 @@
 import { card, el } from "../dom.js";
 import { gain, money, ordinal, shortDate } from "../format.js";
-import { CROP_IDS } from "../game.js";
 import { seatLabel } from "../icons.js";
-import { range } from "../numbers.js";
 import { clearingsOf } from "../replay/history.js";
 
 const SCORE_COLUMNS = [
@@ -20,11 +18,10 @@ const SCORE_COLUMNS = [
 
 /** How the game ended for each seat. */
 export function scoreboardView(story) {
-  const clearings = CROP_IDS.flatMap((crop) => clearingsOf(story, crop));
+  const clearings = story.crops.flatMap((crop) => clearingsOf(story, crop));
   const rows = story.standings(story.last).map(({ seat, score, rank }) => {
     const farm = story.farm(story.last, seat);
     const sales = clearings.filter(({ sellers }) => sellers.includes(seat));
-    const refused = (step) => story.answered(step, seat) && story.farm(step, seat).last_action_error;
     const cells = [
       ordinal(rank),
       seatLabel(story, seat),
@@ -34,7 +31,7 @@ export function scoreboardView(story) {
       money(farm.net_worth),
       sales.length,
       sales.filter(({ glut }) => glut).length,
-      range(story.steps.length).filter(refused).length,
+      story.all("refused").filter((event) => event.seat === seat).length,
       outcomeOf(story, seat),
     ];
     return el(
@@ -56,6 +53,6 @@ export function scoreboardView(story) {
 
 function outcomeOf(story, seat) {
   const exit = story.exits[seat];
-  if (exit) return el("span.bad", `${exit.label}, ${shortDate(story.monthOfAction(exit.step))}`);
+  if (exit) return el("span.bad", `${exit.label}, ${shortDate(story.month(exit.step))}`);
   return story.finished ? "Finished" : "Still playing";
 }

@@ -7,7 +7,7 @@ import { extent } from "../numbers.js";
 export function standingsView(story, player) {
   const rows = story.seats.map((seat) => {
     const [rank, score] = [el("span.rank"), el("b.score")];
-    const onclick = () => player.chooseSeat(seat);
+    const onclick = () => player.inspect(seat);
     const node = el(
       "button.bare.row",
       { type: "button", "data-seat": seat, onclick },

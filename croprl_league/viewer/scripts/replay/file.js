@@ -9,6 +9,11 @@ export async function readReplayFile(file) {
   return parseJson(first === 0x1f && second === 0x8b ? await unpack(file) : await file.text());
 }
 
+/** The file that a page holds as base64. */
+export function packedFile({ name, base64 }) {
+  return new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], name);
+}
+
 export function parseJson(text) {
   try {
     return JSON.parse(text);

@@ -1,18 +1,10 @@
-const PYTHON_CONSTANTS = { true: "True", false: "False", null: "None" };
+/** A test that feeds a bot this seat's whole history, since a bot that keeps state can't be asked one step alone. */
+export function pythonSnippet(story, step, seat, fileName) {
+  const bot = /^[\w-]+$/.test(story.names[seat]) ? story.names[seat] : "mybot";
+  return `import croprl_league as crl
 
-/** Indented JSON, with the three constants that Python spells differently. Strings are matched only to skip them. */
-function pythonLiteral(value) {
-  const json = JSON.stringify(value, null, 4);
-  return json.replace(/"(?:[^"\\]|\\.)*"|true|false|null/g, (token) => PYTHON_CONSTANTS[token] ?? token);
-}
-
-/** Python that rebuilds a bot's two arguments at this step, and what it answered. */
-export function pythonSnippet(story, step, seat) {
-  return `from kaggle_environments.utils import structify
-
-# Seat ${seat} at step ${step}. Call your bot with agent(obs, config).
-obs = structify(${pythonLiteral(story.seen(step, seat))})
-config = structify(${pythonLiteral(story.config)})
-answered = ${pythonLiteral(story.steps[step][seat].action ?? null)}
+# Seat ${seat} at step ${step}: passes once your bot answers differently. Set the paths of the replay and the bot.
+turn = crl.debug(${JSON.stringify(fileName)}, "${bot}.py", seat=${seat}, step=${step})
+assert turn.action != turn.recorded
 `;
 }

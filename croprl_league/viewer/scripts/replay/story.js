@@ -1,23 +1,33 @@
 import { actionName } from "../game.js";
 import { clamp, range } from "../numbers.js";
-import { checkReplay } from "./check.js";
+import { recordedCrops, recordedEvents } from "./events.js";
+import { CROPS_OF_0_1_0, rebuiltEvents } from "./upgrade.js";
 
 const FAILURES = { ERROR: "Crashed", TIMEOUT: "Timed out", INVALID: "Disqualified" };
+const DEPARTURES = { bankrupt: "Bankrupt", forfeited: "Failed", left: "Out" };
 
-/** A checked replay, and the questions that the views ask of it. Step k holds an action and the state after it. */
+/**
+ * A checked replay, and the questions that the views ask of it.
+ * Step k is the observation whose `step` is k, the answers to it, and what followed them.
+ */
 export class Story {
-  constructor({ environment, agents, logs }) {
-    checkReplay(environment);
+  /** `you` is the seat of a person who is playing. The steps then hold only what that seat may see. */
+  constructor({ environment, agents, logs, you }) {
     this.steps = environment.steps;
     this.config = environment.configuration;
     this.info = environment.info ?? {};
     this.logs = Array.isArray(logs) ? logs : [];
+    this.you = you;
     this.last = this.steps.length - 1;
     this.seats = range(this.steps[0].length);
     this.names = this.seats.map((seat) => {
       const candidates = [agents?.[seat]?.name, this.info.TeamNames?.[seat], this.info.Agents?.[seat]?.Name];
       return candidates.find((name) => typeof name === "string" && name.trim())?.slice(0, 200) ?? `Player ${seat}`;
     });
+    this.crops = recordedCrops(this.steps) ?? CROPS_OF_0_1_0;
+    this.events = recordedCrops(this.steps) ? recordedEvents(this.steps) : rebuiltEvents(environment);
+    this.#byKind = Map.groupBy(this.events, ({ kind }) => kind);
+    this.#byStep = Map.groupBy(this.events, ({ step }) => step);
     this.finished = this.steps[this.last].every(({ status }) => status !== "ACTIVE");
     this.exits = this.seats.map((seat) => this.#findExit(seat));
     /** Each step's place on the time axis, in months. */
@@ -25,7 +35,25 @@ export class Story {
       const { months_elapsed, slots_left } = this.world(step);
       return months_elapsed + clamp(1 - slots_left / this.config.actionSlots, 0, 1);
     });
-    this.monthEnds = range(this.steps.length).filter((step) => this.endsMonth(step));
+    /** The first step after each month end. */
+    this.monthStarts = this.all("month_ended").map(({ step }) => step + 1);
+  }
+
+  #byKind;
+  #byStep;
+
+  /** Every event of one kind. */
+  all(kind) {
+    return this.#byKind.get(kind) ?? [];
+  }
+
+  /** What followed this step's answers, to one seat or, with no seat, to the village. */
+  outcome(step, seat) {
+    return (this.#byStep.get(step) ?? []).filter((event) => event.seat === seat);
+  }
+
+  knows(seat) {
+    return this.you === undefined || seat === this.you;
   }
 
   /** The keys that all seats share are stored on seat 0 only. */
@@ -41,71 +69,79 @@ export class Story {
     return this.world(step).months_elapsed;
   }
 
-  /** The month in which this step's actions were taken. */
-  monthOfAction(step) {
-    return this.month(Math.max(0, step - 1));
+  /** The name of the crop with this id. A fallow field or an empty store has none. */
+  crop(id) {
+    return this.crops[id - 1];
+  }
+
+  cropRules(crop) {
+    return this.config.cropParams[crop];
   }
 
   spot(step, crop) {
-    return this.world(step)[`market_price_crop_${crop}`];
-  }
-
-  endsMonth(step) {
-    if (step === 0) return false;
-    if (this.month(step) > this.month(step - 1)) return true;
-    // The calendar stays put at the last month end. A game whose last bots all failed stops without one.
-    return this.world(step).slots_left === 0 && this.seats.some((seat) => this.answered(step, seat));
+    return this.world(step)[`market_price_crop_${this.crops.indexOf(crop) + 1}`];
   }
 
   wasAsked(step, seat) {
-    return step > 0 && this.steps[step - 1][seat].status === "ACTIVE";
+    return this.steps[step][seat].status === "ACTIVE";
   }
 
   answered(step, seat) {
-    return this.wasAsked(step, seat) && !Object.hasOwn(FAILURES, this.steps[step][seat].status);
+    return step < this.last && this.wasAsked(step, seat) && !this.exit(step, seat)?.failed;
   }
 
-  /** The name of the action that took effect, if one did. */
-  deed(step, seat) {
-    const { action, observation } = this.steps[step][seat];
-    return this.answered(step, seat) && !observation.last_action_error ? actionName(action) : undefined;
+  /** {action, name, refusal, reward}. `name` is undefined if the action names none, and `refusal` if it took effect. */
+  answer(step, seat) {
+    const { action = null, observation } = this.steps[step + 1][seat];
+    const refusal = this.outcome(step, seat).find(({ kind }) => kind === "refused");
+    return {
+      action,
+      name: actionName(action),
+      refusal: refusal && String(refusal.message),
+      reward: observation.reward,
+    };
   }
 
-  /** How the seat left the game, if it had by this step: {step, label, failed, message}. */
+  /** How the seat left the game, if it did so in this step or before: {step, label, failed, message}. */
   exit(step, seat) {
     return this.exits[seat]?.step <= step ? this.exits[seat] : undefined;
   }
 
-  /** Exactly what the bot was given before it answered at this step. */
+  /** The last step whose observation shows a change to this farm. */
+  lastStepOf(seat) {
+    return this.exits[seat] ? this.exits[seat].step + 1 : this.last;
+  }
+
+  /** Exactly what the bot was given at this step. */
   seen(step, seat) {
-    const { secret: _hidden, ...observation } = { ...this.world(step - 1), ...this.farm(step - 1, seat) };
+    const { secret: _hidden, ...observation } = { ...this.world(step), ...this.farm(step, seat) };
     return observation;
   }
 
   /** Kaggle's logs gain an entry at every reset too, so they line up with the steps from the end. */
   log(step, seat) {
-    return this.logs[this.logs.length - this.steps.length + step]?.[seat] ?? {};
+    return this.logs[this.logs.length - this.last + step]?.[seat] ?? {};
   }
 
   /** Best first. Equal scores share a rank, and a bot that failed has no score and ranks last. */
   standings(step) {
-    const scores = this.steps[step].map(({ reward }) => reward ?? -Infinity);
-    return this.seats
-      .map((seat) => ({
-        seat,
-        score: this.steps[step][seat].reward,
-        rank: 1 + scores.filter((score) => score > scores[seat]).length,
-      }))
-      .sort((a, b) => a.rank - b.rank);
+    const scores = this.seats.map((seat) => (this.exit(step, seat)?.failed ? null : this.steps[step][seat].reward));
+    const above = (score) => scores.filter((other) => (other ?? -Infinity) > (score ?? -Infinity)).length;
+    return scores.map((score, seat) => ({ seat, score, rank: 1 + above(score) })).sort((a, b) => a.rank - b.rank);
   }
 
   #findExit(seat) {
-    const step = this.steps.findIndex((state) => !state[0].observation.farms[seat].active);
-    if (step < 0) return undefined;
-    const { status } = this.steps[step][seat];
-    if (!Object.hasOwn(FAILURES, status)) return { step, label: "Bankrupt", failed: false, message: "" };
+    const event = this.events.find((one) => one.seat === seat && Object.hasOwn(DEPARTURES, one.kind));
+    if (!event) return undefined;
+    const { step, kind, status } = event;
+    const label = Object.hasOwn(FAILURES, status) ? FAILURES[status] : DEPARTURES[kind];
+    if (kind !== "forfeited") return { step, label, failed: false, message: "" };
     const recorded = [this.info.failures].flat().find((failure) => failure?.seat === seat);
-    const message = String(recorded?.message ?? this.log(step, seat).stderr ?? "").trim();
-    return { step, label: FAILURES[status], failed: true, message };
+    return {
+      step,
+      label,
+      failed: true,
+      message: String(recorded?.message ?? this.log(step, seat).stderr ?? "").trim(),
+    };
   }
 }

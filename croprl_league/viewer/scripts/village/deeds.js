@@ -1,5 +1,4 @@
 import { sentenceCase } from "../format.js";
-import { actionName } from "../game.js";
 
 const DEEDS = {
   WAIT: ["wait", "Waits"],
@@ -13,13 +12,13 @@ const DEEDS = {
   POST_MESSAGE: ["post", "Posts"],
 };
 
-/** A seat's last action, as [icon, words]. */
+/** A seat's answer at this step, as [icon, words]. */
 export function describeDeed(story, step, seat) {
   const exit = story.exit(step, seat);
   if (exit) return ["warning", exit.label];
-  if (!story.answered(step, seat)) return ["wait", "Ready"];
-  const name = actionName(story.steps[step][seat].action);
-  if (story.farm(step, seat).last_action_error || !name) {
+  if (!story.answered(step, seat)) return ["wait", story.finished ? "Finished" : "To move"];
+  const { name, refusal } = story.answer(step, seat);
+  if (refusal || !name) {
     return ["illegal", name ? `Illegal: ${sentenceCase(name).toLowerCase()}` : "Unreadable action"];
   }
   return DEEDS[name] ?? ["sprout", sentenceCase(name.replace("PLANT", "PLANTS"))];

@@ -1,17 +1,17 @@
 import { path, redrawn, svg } from "../dom.js";
 import { clamp, range } from "../numbers.js";
-import { cropRules } from "../replay/history.js";
 import { plantDrawing } from "./plants.js";
 import { iso, patch, placedAt, tenth } from "./shapes.js";
 
 const FURROWS = [4.9, 6.15, 7.4, 8.65];
 const PLANTS_IN_A_FURROW = 6;
 const DRY_SOIL = 0.05;
+const UNKNOWN_NITROGEN = 0.7; // how a rival's soil is drawn
 
 /** How a field is doing: "fallow", "rotting", "ripe", "thirsty", "starved" or "growing". */
 export function fieldCondition(story, farm) {
   if (!farm.active_crop_type) return "fallow";
-  const rules = cropRules(story, farm.active_crop_type);
+  const rules = story.cropRules(story.crop(farm.active_crop_type));
   if (farm.crop_age_months > rules.growthMonths) return "rotting";
   if (farm.crop_age_months === rules.growthMonths) return "ripe";
   if (farm.current_water_level < rules.optimalWaterLevel / 2) return "thirsty";
@@ -31,13 +31,13 @@ export function fieldView(story) {
   );
   const showPlants = redrawn(plants, plantRows);
   function show(farm) {
-    const crop = farm.active_crop_type;
+    const crop = story.crop(farm.active_crop_type);
     const condition = fieldCondition(story, farm);
-    node.dataset.crop = crop;
+    node.dataset.crop = crop ?? "";
     node.dataset.condition = condition;
-    soil.style.setProperty("--richness", `${Math.round(20 * farm.soil_nitrogen) * 5}%`);
-    cracks.classList.toggle("gone", farm.current_water_level >= DRY_SOIL);
-    showPlants(crop, crop && clamp(farm.crop_age_months / cropRules(story, crop).growthMonths, 0, 1), condition);
+    soil.style.setProperty("--richness", `${Math.round(20 * (farm.soil_nitrogen ?? UNKNOWN_NITROGEN)) * 5}%`);
+    cracks.classList.toggle("gone", !(farm.current_water_level < DRY_SOIL));
+    showPlants(crop, crop && clamp(farm.crop_age_months / story.cropRules(crop).growthMonths, 0, 1), condition);
   }
   return { node, show };
 }

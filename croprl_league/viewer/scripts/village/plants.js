@@ -2,7 +2,6 @@
 // A drawing stands at (0, 0) at full size. `sag` is how far its leaves hang, and `ripe` the size of its fruit, 0 to 1.
 
 import { path, svg } from "../dom.js";
-import { GAME } from "../game.js";
 import { blade, oval } from "./shapes.js";
 
 const SIDES = [-1, 1];
@@ -67,8 +66,10 @@ const PLANT_DRAWINGS = {
   }),
 };
 
+export const DRAWN_CROPS = Object.keys(PLANT_DRAWINGS);
+
 export function plantDrawing(crop, sag, ripe) {
-  const { shade, leaf, fruit } = PLANT_DRAWINGS[GAME.cropNames[crop]](sag, Math.max(ripe, 0.01));
+  const { shade, leaf, fruit } = (PLANT_DRAWINGS[crop] ?? PLANT_DRAWINGS.WHEAT)(sag, Math.max(ripe, 0.01));
   return svg(
     "g",
     path("shade", shade.join("")),
@@ -78,6 +79,6 @@ export function plantDrawing(crop, sag, ripe) {
 }
 
 export function cropIcon(crop) {
-  const box = ["CHICKPEA", "MATCHA"].includes(GAME.cropNames[crop]) ? "-13 -20 26 26" : "-18 -34 36 38";
+  const box = ["CHICKPEA", "MATCHA"].includes(crop) ? "-13 -20 26 26" : "-18 -34 36 38";
   return svg("svg.crop-icon", { viewBox: box, "data-crop": crop, "aria-hidden": true }, plantDrawing(crop, 0, 1));
 }

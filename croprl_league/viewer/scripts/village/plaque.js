@@ -1,12 +1,11 @@
 import { el, redrawn, setText } from "../dom.js";
 import { cropLabel, money, sentenceCase, tonnage } from "../format.js";
 import { icon, seatLabel } from "../icons.js";
-import { cropRules } from "../replay/history.js";
 import { describeDeed } from "./deeds.js";
 import { fieldCondition } from "./field.js";
 import { waterShare } from "./plot.js";
 
-/** The numbers under one farm. */
+/** The numbers under one farm. Of a rival's, a person who is playing sees only the crop. */
 export function plaqueView(story, seat, onclick) {
   const [worth, crop, deed] = [el("b.worth", { title: "Net worth" }), el("div.standing-crop"), el("div.deed")];
   const [soil, water, cash, debt, store] = ["soil", "water", "cash", "debt", "store"].map((name) => el(`dd.${name}`));
@@ -16,8 +15,8 @@ export function plaqueView(story, seat, onclick) {
     "div.plaque",
     el("header", choose, worth),
     crop,
-    el("dl", [soil, water, cash, debt, store].map(fact)),
-    deed,
+    story.knows(seat) && el("dl", [soil, water, cash, debt, store].map(fact)),
+    story.knows(seat) ? deed : el("div.secret", "Its money, soil and store are secret"),
   );
 
   const showDeed = redrawn(deed, (symbol, words, queued) => [
@@ -25,22 +24,23 @@ export function plaqueView(story, seat, onclick) {
     el("span", words),
     queued > 0 && el("small.queued", { title: "To be sold at this month's clearing" }, `${tonnage(queued)} queued`),
   ]);
-  const showCrop = redrawn(crop, (id, age, condition) => {
-    if (!id) return el("span.muted", "Fallow");
-    const months = el("span.muted", `${age}/${cropRules(story, id).growthMonths} mo`);
-    return [el("span", cropLabel(id)), months, condition !== "growing" && el(`span.tag.${condition}`, condition)];
+  const showCrop = redrawn(crop, (name, age, condition) => {
+    if (!name) return el("span.muted", "Fallow");
+    const months = el("span.muted", `${age}/${story.cropRules(name).growthMonths} mo`);
+    return [el("span", cropLabel(name)), months, condition !== "growing" && el(`span.tag.${condition}`, condition)];
   });
 
   function show(step) {
     const farm = story.farm(step, seat);
+    showCrop(story.crop(farm.active_crop_type), farm.crop_age_months, fieldCondition(story, farm));
+    if (!story.knows(seat)) return;
     setText(worth, money(farm.net_worth));
-    showCrop(farm.active_crop_type, farm.crop_age_months, fieldCondition(story, farm));
     showMeter(soil, farm.soil_nitrogen, farm.soil_nitrogen);
     showMeter(water, farm.current_water_level, waterShare(story, farm));
     showMoney(cash, farm.cash_balance, farm.cash_balance < 0);
     showMoney(debt, farm.current_debt, farm.current_debt > 0);
-    const stored = `${tonnage(farm.stored_amount)} ${cropLabel(farm.stored_crop_type).toLowerCase()}`;
-    setText(store, farm.stored_crop_type ? `${stored}, ${farm.stored_age_months} mo` : "empty");
+    const stored = story.crop(farm.stored_crop_type)?.toLowerCase();
+    setText(store, stored ? `${tonnage(farm.stored_amount)} ${stored}, ${farm.stored_age_months} mo` : "empty");
     const [symbol, words] = describeDeed(story, step, seat);
     showDeed(
       symbol,
@@ -48,7 +48,7 @@ export function plaqueView(story, seat, onclick) {
       Object.values(farm.queued_tons).reduce((sum, tons) => sum + tons, 0),
     );
     deed.dataset.symbol = symbol;
-    deed.title = farm.last_action_error ?? "";
+    deed.title = (story.answered(step, seat) && story.answer(step, seat).refusal) || "";
   }
   return { node, show };
 }

@@ -1,7 +1,5 @@
 import { redrawn, svg } from "../dom.js";
-import { CROP_IDS, GAME } from "../game.js";
 import { clamp } from "../numbers.js";
-import { cropRules } from "../replay/history.js";
 import { describeDeed } from "./deeds.js";
 import { fieldView } from "./field.js";
 import {
@@ -19,8 +17,8 @@ const FALLOW_WATER = 0.5;
 
 /** Water as a share of what the standing crop wants, or of what a fallow field holds. */
 export function waterShare(story, farm) {
-  const crop = farm.active_crop_type;
-  return clamp(farm.current_water_level / (crop ? cropRules(story, crop).optimalWaterLevel : FALLOW_WATER), 0, 1);
+  const crop = story.crop(farm.active_crop_type);
+  return clamp(farm.current_water_level / (crop ? story.cropRules(crop).optimalWaterLevel : FALLOW_WATER), 0, 1);
 }
 
 /** The drawing of one farm. */
@@ -41,12 +39,12 @@ export function plotView(story, seat) {
 
   function show(step) {
     const farm = story.farm(step, seat);
-    const stored = farm.stored_crop_type;
-    const queuedTons = (crop) => farm.queued_tons[GAME.cropNames[crop]] ?? 0;
-    const queued = CROP_IDS.find(queuedTons) ?? 0;
+    const stored = story.crop(farm.stored_crop_type);
+    const queuedTons = (crop) => farm.queued_tons?.[crop] ?? 0;
+    const queued = story.crops.find(queuedTons);
     field.show(farm);
-    showSilo(stored, stored && clamp(farm.stored_amount / cropRules(story, stored).baseYieldTons, 0.15, 0.9));
-    showTank(Math.round(10 * waterShare(story, farm)) / 10);
+    showSilo(stored, stored && clamp(farm.stored_amount / story.cropRules(stored).baseYieldTons, 0.15, 0.9));
+    if (story.knows(seat)) showTank(Math.round(10 * waterShare(story, farm)) / 10);
     showSacks(queued, clamp(Math.ceil(queuedTons(queued) / TONS_IN_A_SACK), 0, 4));
     showFarmer(describeDeed(story, step, seat)[0]);
   }

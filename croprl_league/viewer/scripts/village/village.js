@@ -30,7 +30,7 @@ export function villageView(story, player, posts) {
     rain.hidden = forecast <= 0.3;
     sky.show(forecast);
     calendar.show(step);
-    showVerdict(step === story.last);
+    showVerdict(step === story.last && story.you === undefined);
     for (const farm of farms) farm.show(step);
   }
   return { node, show };
@@ -48,7 +48,7 @@ function verdictOf(story) {
 
 function farmView(story, player, seat, allPosts) {
   const posts = allPosts.filter((post) => post.seat === seat);
-  const choose = () => player.chooseSeat(seat);
+  const choose = () => player.inspect(seat);
   const [plot, plaque, speech] = [plotView(story, seat), plaqueView(story, seat, choose), el("div.speech")];
   const node = el(
     "article.farm",

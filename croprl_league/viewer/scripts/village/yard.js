@@ -67,7 +67,7 @@ export function siloDrawing(crop, level) {
     placedAt(5.7, 1.3),
     path("cast", oval(4, 1, 14, 7)),
     path("wall", drum(12, 0, SILO_HEIGHT)),
-    crop > 0 && path("grain", drum(12, 0, tenth(SILO_HEIGHT * level)), { "data-crop": crop }),
+    crop && path("grain", drum(12, 0, tenth(SILO_HEIGHT * level)), { "data-crop": crop }),
     path("cast", `M4 ${-SILO_HEIGHT}V5.6A12 6 0 0 0 12 0V${-SILO_HEIGHT}z`),
     path("hoops", [9, 18, 27].map((z) => `M-12 ${-z}a12 6 0 0 0 24 0`).join("")),
     path("thatch", `M0 ${-SILO_HEIGHT - 15}l-15 16a15 7 0 0 0 30 0z`),
