@@ -1,0 +1,1 @@
+"""A person in one seat of a game of CropRL, playing in the viewer."""
