@@ -11,7 +11,7 @@ const SHORTEST_AXIS_MONTHS = 6;
 
 /** Every chart over time, on one axis and under one cursor. */
 export function timelineView(story, player) {
-  const span = Math.max(story.finished ? 1 : SHORTEST_AXIS_MONTHS, Math.ceil(story.times[story.last]));
+  const span = Math.max(story.finished ? 1 : SHORTEST_AXIS_MONTHS, story.month(story.last) + 1);
   const lanes = [
     axisLane(span, el("h2", "Net worth")),
     worthLane(story, player),

@@ -6,9 +6,12 @@ import { feedView } from "./feed.js";
 
 /** The key moments, all of them or one kind. */
 export function highlightsView(story, player, moments) {
-  let listed = moments;
+  const kinds = Map.groupBy(moments, ({ kind }) => kind);
+  if (story.info.mistakes) kinds.set("mistake", kinds.get("mistake") ?? []); // a page with a review opens on it
+  let listed = kinds.get("mistake") ?? moments;
   const visit = (moment) => moment && player.visit(moment.step, moment.seats[0]);
-  const feed = feedView((moment) => momentRow(story, moment), visit, "Nothing out of the ordinary happens.");
+  const whenEmpty = story.info.mistakes ? "The review found no clear mistake." : "Nothing out of the ordinary happens.";
+  const feed = feedView((moment) => momentRow(story, moment), visit, whenEmpty);
 
   function filterButton(label, subset) {
     const onclick = () => {
@@ -16,16 +19,15 @@ export function highlightsView(story, player, moments) {
       for (const other of filters) other.setAttribute("aria-pressed", other === button);
       feed.show(listed, player.step);
     };
-    const attributes = { type: "button", "aria-pressed": subset === moments, onclick };
+    const attributes = { type: "button", "aria-pressed": subset === listed, onclick };
     const button = el("button.chip", attributes, label, " ", el("span.count", subset.length));
     return button;
   }
   const filters = [
     filterButton("All", moments),
-    ...Object.entries(MOMENT_KINDS).flatMap(([kind, { label }]) => {
-      const subset = moments.filter((moment) => moment.kind === kind);
-      return subset.length ? [filterButton(label, subset)] : [];
-    }),
+    ...Object.entries(MOMENT_KINDS).flatMap(([kind, { label }]) =>
+      kinds.has(kind) ? filterButton(label, kinds.get(kind)) : [],
+    ),
   ];
 
   return {

@@ -13,7 +13,8 @@ export function deskView(story, move) {
     type: "button",
     "data-key": key,
     "aria-keyshortcuts": key,
-    onclick: () => move(order),
+    // The second half of a double click would land on whichever offer took the first one's place.
+    onclick: ({ detail }) => (detail < 2 || order.action === "WAIT") && move(order),
   });
   const figure = (name, value) => el("div", el("dt", name), el("dd", value));
   return card(
@@ -69,7 +70,8 @@ export function postForm(story, move) {
   const text = el("input", {
     "aria-label": "Your post",
     "data-key": "m",
-    placeholder: "M to write: SELL CORN 8 MONTH 9",
+    "aria-keyshortcuts": "m",
+    placeholder: "Such as: SELL CORN 8 MONTH 9",
     maxlength: GAME.messageLength,
     required: "",
     autocomplete: "off",

@@ -35,7 +35,7 @@ export function rulesPanel({ config }) {
       "ol",
       rules.map(([rule, more]) => el("li", el("b", rule), " ", more)),
     ),
-    el("p.muted", "Every button shows its key. Press ? to read this again."),
+    el("p.muted.keys", "Every button shows its key. M writes a post, and ? shows this again."),
     el("button.primary", { type: "button", popovertarget: "rules", autofocus: "" }, "To the farm"),
   );
 }

@@ -1,6 +1,6 @@
 // Each legal action as its button shows it: {action, key, symbol or crop, label, cost, notes}. `cost` < 0 brings cash in.
 
-import { cropLabel, money, percent, plural, shortMoney, tonnage } from "../format.js";
+import { cropLabel, money, percent, plural, tonnage } from "../format.js";
 import { actionName } from "../game.js";
 import { range } from "../numbers.js";
 import { seasonOf } from "../village/sky.js";
@@ -28,10 +28,10 @@ function plantingOffer(story, seen, crop) {
     label: cropLabel(crop),
     cost: seen[`cost_seed_${id}`],
     notes: [
-      { text: `${baseYieldTons} t × ${shortMoney(story.spot(story.last, crop))} in ${growthMonths} mo` },
+      { text: `Up to ${baseYieldTons} t, now ${money(story.spot(story.last, crop))} a ton` },
       tooLate
         ? { text: "Can't ripen in time", tone: "bad" }
-        : { text: `In season ${inSeason.length} of ${growthMonths} mo`, tone: timing },
+        : { text: `In season ${inSeason.length} of ${plural(growthMonths, "month")}`, tone: timing },
       rivals > 0 && { text: `Grown by ${plural(rivals, "rival")}`, tone: "bad" },
     ].filter(Boolean),
   };

@@ -1,6 +1,7 @@
 // A game that a person plays. The server sends the steps as that seat saw them, and the page is drawn anew after each move.
 
 import { timelineView } from "../charts/timeline.js";
+import { linkTo } from "../controls/link.js";
 import { el } from "../dom.js";
 import { popoverButton } from "../icons.js";
 import { clearNotices, showProblem, showToast } from "../notices.js";
@@ -13,6 +14,7 @@ import { deskView, postForm, retirePanel } from "./desk.js";
 import { diaryView, headlinesOf } from "./diary.js";
 import { rulesPanel } from "./guide.js";
 
+const AFTER_ANY_END = 10 ** 6;
 const HEADLINE_MILLISECONDS = 5000;
 
 /** Plays in `stage` until the game ends. The same address then holds the replay. */
@@ -36,7 +38,7 @@ export function playAtTable(stage, { environment, you }) {
     const step = environment.steps.length - 1;
     try {
       const news = await sendMove({ ...order, step });
-      if (news.over) return location.reload();
+      if (news.over) return showEnd(you);
       environment.steps.splice(step + 1, Infinity, ...news.steps);
       draw(order.message === undefined ? table.control("m")?.value : "");
       const headlines = news.notice ?? headlinesOf(table.story, step);
@@ -53,6 +55,12 @@ export function playAtTable(stage, { environment, you }) {
   document.title = "Your farm · CropRL";
   if (environment.steps.length === 1) document.getElementById("rules").showPopover();
   return { onKey: (event) => pressKey(event, table), close: () => table.close() };
+}
+
+function showEnd(seat) {
+  history.replaceState(null, "", linkTo({ step: AFTER_ANY_END, seat }));
+  history.scrollRestoration = "manual";
+  location.reload();
 }
 
 async function sendMove(order) {
