@@ -1,4 +1,4 @@
-"""The environment class that CropRL games have, whichever `make` made them."""
+"""The class of the environments that we make, and of CropRL's whichever `make` made it."""
 
 from copy import deepcopy
 from typing import Any
@@ -7,8 +7,8 @@ from kaggle_environments.core import Environment
 from kaggle_environments.utils import structify
 
 
-class CropEnvironment(Environment):
-    """Kaggle's environment, with two of its slips mended."""
+class LeagueEnvironment(Environment):
+    """Kaggle's environment, without three of its slips."""
 
     def clone(self) -> Any:
         twin = super().clone()
@@ -21,3 +21,9 @@ class CropEnvironment(Environment):
         return structify(
             {"reset": lambda: structify(trainer.reset()), "step": lambda action: structify(trainer.step(action))}
         )
+
+    def render(self, **options: Any) -> Any:
+        """In its default mode, Kaggle makes the text and doesn't print it."""
+        if options.get("mode", "human") == "human":
+            return print(super().render(mode="ansi"))
+        return super().render(**options)

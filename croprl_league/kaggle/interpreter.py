@@ -1,7 +1,8 @@
-"""CropRL's interpreter and text renderer. Between steps, the whole game lives in Kaggle's state."""
+"""CropRL's interpreter and text renderer. Kaggle's state holds the whole game, and has the last word."""
 
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from kaggle_environments.core import Environment
 from kaggle_environments.errors import InvalidArgument
@@ -13,9 +14,12 @@ from croprl_league.games.croprl import dashboard
 from croprl_league.games.croprl.episode import CropEpisode
 from croprl_league.games.croprl.specification import SECRET_KEY
 from croprl_league.games.interface import ACTIVE, FAILED, INACTIVE, Json
-from croprl_league.kaggle.environment import CropEnvironment
+from croprl_league.kaggle.environment import LeagueEnvironment
 from croprl_league.seeds import draw_seed
 from croprl_league.text import defuse
+
+# Each environment's game in progress, with the state that it last gave. Not an attribute: a copy must not share it.
+_running: WeakKeyDictionary[Any, tuple[CropEpisode, list[Json]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ class Interpreter:
         settings = check_settings(settings)
         episode = CropEpisode(settings, settings["seed"] if "seed" in settings else draw_seed(), players)
         _publish(env, settings, episode)
-        return episode.state()
+        return _keep_running(env, episode)
 
     def resume(self, env: Any) -> CropEpisode:
         """The game as it stands in `env.state`."""
@@ -64,14 +68,30 @@ class Interpreter:
         return episode
 
     def _step(self, state: list[Any], env: Any) -> list[Json]:
-        episode = self.resume(env)
+        episode, given = _running.pop(env, (None, []))
+        if not episode or _edits(env.configuration, self.published) or not _is_untouched(env.state, given):
+            episode = self.resume(env)
         failures = {
             seat: agent.status
             for seat, agent in enumerate(state)
             if agent.status in FAILED and episode.statuses[seat] == ACTIVE
         }
         episode.step([agent.action for agent in state], failures)
-        return episode.state()
+        return _keep_running(env, episode)
+
+
+def _keep_running(env: Any, episode: CropEpisode) -> list[Json]:
+    state = episode.state()
+    _running[env] = episode, state
+    return state
+
+
+def _is_untouched(state: list[Json], given: list[Json]) -> bool:
+    """The user may edit or replace `env.state`, and Kaggle draws on a slow bot's bank there."""
+    return len(state) == len(given) and all(
+        now["status"] == then["status"] and now["observation"] == then["observation"]
+        for now, then in zip(state, given, strict=True)
+    )
 
 
 def _edits(configuration: Json, known: Json) -> Json:
@@ -80,7 +100,7 @@ def _edits(configuration: Json, known: Json) -> Json:
 
 def _publish(env: Any, settings: Json, episode: CropEpisode) -> None:
     if type(env) is Environment:  # Kaggle's own make offers no other hook, and its train would show the seed
-        env.__class__ = CropEnvironment
+        env.__class__ = LeagueEnvironment
     env.info["seed"] = episode.seed
     env.interpreter = Interpreter(settings, episode.configuration).interpret
     # In place, because the agents of a running game hold this very object.

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from croprl_league import viewer
+from croprl_league.agents import load_agent
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
 from croprl_league.games.croprl.game import bundled_bot_files
 from croprl_league.games.croprl.specification import specification
 from croprl_league.games.kaggle.game import KaggleGame
 from croprl_league.games.kaggle.library import kaggle_environments
-from croprl_league.kaggle.environment import CropEnvironment
+from croprl_league.kaggle.environment import LeagueEnvironment
 from croprl_league.kaggle.interpreter import Interpreter, render_text
 from croprl_league.seeds import draw_seed
 
@@ -20,8 +22,9 @@ class BundledAgents(Mapping[str, Callable[..., Any]]):
     """Loads a bot anew at each look-up, so that no two seats or games share its globals."""
 
     def __getitem__(self, name: str) -> Callable[..., Any]:
-        agent: Callable[..., Any] = kaggle_environments.agent.build_agent(bundled_bot_files()[name], {}, "croprl")[0]
-        return agent
+        path = bundled_bot_files()[name]
+        agent = cache(lambda: load_agent(Path(path).read_bytes(), path))  # late: Kaggle's make looks every bot up
+        return lambda observation, configuration: agent()(observation, configuration)
 
     def __iter__(self) -> Iterator[str]:
         return iter(bundled_bot_files())
@@ -57,8 +60,10 @@ def make(name: str, configuration: Mapping[str, Any] | None, **options: Any) -> 
     settings = game.check_settings(configuration)
     if isinstance(game, KaggleGame):
         return _make_kaggle_game(game, settings, options)
+    if game.name != "croprl":
+        raise InputError(f"{game.name} is not an environment of kaggle-environments. Play it with play or evaluate.")
     register()
-    env = CropEnvironment(**kaggle_environments.environments[game.name], configuration=settings, **options)
+    env = LeagueEnvironment(**kaggle_environments.environments[game.name], configuration=settings, **options)
     if options.get("steps"):
         Interpreter().resume(env)  # Kaggle would ask the bots once before the interpreter could resolve anything
     return env
@@ -71,6 +76,7 @@ def _make_kaggle_game(game: KaggleGame, settings: dict[str, Any], options: dict[
     if game.climates:
         settings = game.kaggle_configuration(settings, draw_seed() if seed is None else seed)
     env = kaggle_environments.make(game.name, settings, **options)
+    env.__class__ = LeagueEnvironment
     if options.get("steps") and game.climates:
         kaggle_environments.utils.resolve_episode_seed(env)  # no reset has hidden it from the bots
     return env

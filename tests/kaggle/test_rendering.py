@@ -49,3 +49,10 @@ def test_the_notebook_frame_holds_the_same_page(env, monkeypatch):
     # As in an attribute, where a browser decodes only entities that end in a semicolon.
     decoded = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), framed)
     assert decoded.replace('"mode": "ipython"', '"mode": "html"') == env.render(mode="html")
+
+
+@pytest.mark.parametrize(("game", "words"), [("croprl", "PLAYER 0"), ("kaggriculture", "Player 0")])
+def test_plain_render_prints_the_text(game, words, capsys):
+    env = croprl_league.make(game)
+    assert env.render() is None
+    assert words in (printed := capsys.readouterr().out) and printed == env.render(mode="ansi") + "\n"

@@ -97,3 +97,28 @@ def test_a_clone_in_mid_game_goes_on_alike_and_apart(make):
 
 def test_our_clone_has_the_seed_in_its_replay_at_once():
     assert croprl_league.make(configuration={"seed": 7}).clone().clone().toJSON()["info"] == {"seed": 7}
+
+
+def test_a_game_left_alone_is_not_rebuilt_at_each_step(make, replay, monkeypatch):
+    monkeypatch.delattr(CropEpisode, "resume")
+    assert plain(make(SETTINGS | {"seed": 7}).run(BOTS)) == replay["steps"]
+
+
+def test_edits_in_mid_game_take_effect(make):
+    env = make({"maxMonths": 4})
+    env.step([0])
+    env.state[0].observation.cash_balance = 123456.0
+    assert env.step([0])[0].observation.cash_balance > 100000
+    env.configuration.invalidActionPenalty = -7
+    assert env.state[0].reward - env.step(["nonsense"])[0].reward > 0
+    assert env.state[0].observation.secret.settings.invalidActionPenalty == -7
+
+
+def test_a_game_cloned_or_put_back_goes_on_alike(make, replay):
+    env = make(SETTINGS | {"seed": 7})
+    env.reset(2)
+    for step in replay["steps"][1:6]:
+        env.step([seat["action"] for seat in step])
+    assert plain(env.clone().run(BOTS)) == replay["steps"]
+    env.steps, env.state = env.steps[:3], env.steps[2]
+    assert plain(env.run(BOTS)) == replay["steps"]

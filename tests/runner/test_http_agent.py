@@ -1,4 +1,6 @@
 import socket
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -20,22 +22,44 @@ def serve():
         server.shutdown()
 
 
-def test_kaggles_own_server_plays_like_the_file(arena, serve):
-    from flask import Flask, request
-    from kaggle_environments import main
+@pytest.fixture(scope="module")
+def kaggle_server(tmp_path_factory):
+    """`kaggle-environments http-server`, started in a folder of its own."""
+    folder = tmp_path_factory.mktemp("server")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "kaggle_environments.main", "http-server", "--host=127.0.0.1", f"--port={port}"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            assert any("Running on" in line for line in server.stdout)
+            threading.Thread(target=server.stdout.read, daemon=True).start()
+            yield folder, f"http://127.0.0.1:{port}"
+        finally:
+            server.kill()
 
-    path = arena.write(
-        "def agent(obs, config):\n    return next(c for c in range(config.columns) if not obs.board[c])\n"
+
+@pytest.mark.parametrize(("file", "query"), [("main.py", ""), ("my bot.py", "/?agents[]=my%20bot.py")])
+def test_kaggles_server_plays_like_the_file(arena, kaggle_server, file, query):
+    folder, url = kaggle_server
+    (path := folder / file).write_text("def agent(obs, config):\n    return obs.board[: config.columns].index(0)\n")
+    remote, local = (arena.play(path, bot, game="connectx") for bot in (url + query, path))
+    assert (remote.steps, remote.seats[1].score) == (local.steps, local.seats[1].score) == (19, -1)
+
+
+def test_kaggles_server_plays_croprl_and_starts_each_game_afresh(arena, kaggle_server):
+    folder, url = kaggle_server
+    source = (
+        "moves = iter([1, 2])\ndef agent(obs, config):\n    return next(moves, 0) if config.maxMonths == 2 else 99\n"
     )
-    application = Flask("agent")
+    (path := folder / "farmer.py").write_text(source)
+    for months in 1, 2, 2:
+        remote, local = (arena.alone(bot, maxMonths=months) for bot in (f"{url}?agents[]=farmer.py", path))
+        assert (remote.failure, remote.score, remote.illegal) == (None, local.score, local.illegal)
 
-    @application.post("/")
-    def act():
-        arguments = main.parse_args(request.get_json() | {"agents": [str(path)]})
-        return main.action_handler(arguments)
 
-    remote, local = (arena.play(bot, path, game="connectx") for bot in (serve(application), path))
-    assert (remote.steps, remote.seats[0].score) == (local.steps, local.seats[0].score) == (19, 1)
+def test_a_file_that_kaggles_server_lacks_is_named(arena, kaggle_server):
+    message = arena.alone(f"{kaggle_server[1]}?agents[]=absent.py").failure.message
+    assert "Could not find : absent.py" in message and "?agents[]=" in message
 
 
 @pytest.mark.parametrize(
@@ -46,6 +70,8 @@ def test_kaggles_own_server_plays_like_the_file(arena, serve):
         (Response("<html>"), "not JSON"),
         (Response('{"action": "%s"}' % ("x" * 10**6)), "too large"),
         (Response('{"action": "BaseException::no luck"}'), "no luck"),
+        (Response('{"error": "One agent must be provided."}'), "One agent"),
+        (Response("[]"), "not JSON"),
     ],
 )
 def test_a_bad_answer_forfeits(arena, serve, response, message):
