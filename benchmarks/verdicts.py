@@ -23,10 +23,12 @@ from croprl_league.league.executors.local import LocalExecutor
 from croprl_league.league.pairing.schedule import PairedGames
 from croprl_league.runner.bots.bot import load_bot, load_bots, make_bot
 from croprl_league.runner.results import Match
-from croprl_league.stats.bradley_terry import AVERAGE, POINTS_PER_LOGIT, mean_scores, rate
+from croprl_league.stats.bradley_terry import AVERAGE, POINTS_PER_LOGIT, rate
+from croprl_league.stats.means import mean_scores
 from croprl_league.stats.outcomes import Outcomes
 from croprl_league.stats.placings import Floats
 from croprl_league.stats.sequential import confidence_sequence, decide
+from croprl_league.stats.verdicts import is_ahead
 
 # Each takes one action away from baseline, when a condition holds.
 CHANGES = {
@@ -54,9 +56,9 @@ def rating_errors(bots: int, players: int, seeds: int, runs: int, random: np.ran
     for _ in range(runs):
         luck = random.gumbel(size=(seeds, bots))[seed, bot] - np.euler_gamma
         games = Outcomes(table, seed, bot, strength[bot] + luck, bots)
-        ratings, (mean, margin), equals = rate(games), mean_scores(games), rate(replace(games, score=luck))
+        ratings, (mean, margin), equals = rate(games), np.squeeze(mean_scores(games)), replace(games, score=luck)
         covered = abs(ratings.rating - AVERAGE - POINTS_PER_LOGIT * strength) <= ratings.margin
-        apart = equals.told_apart()[np.triu_indices(bots, 1)]
+        apart = np.array([is_ahead(equals, rate(equals), *pair) for pair in ((0, 1), (1, 0))]).any()
         rates.append([covered.mean(), (abs(mean - strength) <= margin).mean(), apart.mean()])
     return [f"{share:.1%}" for share in np.mean(rates, axis=0)]
 

@@ -1,14 +1,49 @@
-"""CropRL League: a multi-agent farming game, and the tools to rank bots at it."""
+"""CropRL League: a multi-agent farming game, and the tools to rank bots at it. docs/python.md lists every name."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from croprl_league.api.comparing import Comparison as Comparison
+    from croprl_league.api.comparing import compare as compare
+    from croprl_league.api.folders import open_run as open_run
+    from croprl_league.api.lab import Lab as Lab
+    from croprl_league.api.playing import play as play
+    from croprl_league.api.runs import Run as Run
+    from croprl_league.api.runs import evaluate as evaluate
+    from croprl_league.errors import InputError as InputError
+    from croprl_league.errors import RunnerError as RunnerError
+    from croprl_league.replays.replay import Replay as Replay
+    from croprl_league.replays.replay import load_replay as load_replay
 
 from collections.abc import Mapping
-from importlib import import_module
-from typing import Any
 
 __version__ = "0.1.0"
-__all__ = ["make", "register"]
 
-# Kaggle and numba each take most of a second to import, so they load on first use.
+# Each loads on first use: Kaggle, numba, scipy and pandas each take most of a second to import.
+_MODULES = {
+    "api.runs": ("evaluate", "Run"),
+    "api.comparing": ("compare", "Comparison"),
+    "api.lab": ("Lab",),
+    "api.playing": ("play",),
+    "api.folders": ("open_run",),
+    "replays.replay": ("load_replay", "Replay"),
+    "errors": ("InputError", "RunnerError"),
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
 _ADAPTER = "croprl_league.kaggle.registration"
+
+__all__ = ["make", "register", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
 
 
 def register() -> None:

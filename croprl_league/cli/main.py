@@ -1,9 +1,12 @@
 """The `croprl` group, and how its commands end when something is wrong."""
 
+import contextlib
 import io
+import signal
 import sqlite3
 import sys
-from concurrent.futures import BrokenExecutor
+import threading
+from collections.abc import Iterator
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -22,7 +25,7 @@ GROUPS = {
 }
 COMMANDS = [name for names in GROUPS.values() for name in names if find_spec(f"{__package__}.{name}")]
 
-BAD_INPUT, FAULT, INTERRUPTED = 2, 3, 130
+BAD_INPUT, FAULT, SIGNALLED = 2, 3, 128  # a shell adds the signal's number to the last
 
 
 class Commands(click.Group):
@@ -41,15 +44,30 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with _stopping_as_for_ctrl_c():
+                return super().invoke(ctx)
         except InputError as error:
             _leave(BAD_INPUT, f"Error: {error}", error)
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
-        except (RunnerError, BrokenExecutor, OSError, sqlite3.Error) as error:
+        except (RunnerError, OSError, sqlite3.Error) as error:
             _leave(FAULT, f"Error: {error}", error)
         except KeyboardInterrupt as error:
-            _leave(INTERRUPTED, "Stopped.", error)
+            _leave(SIGNALLED + (error.args[0] if error.args else signal.SIGINT), "Stopped.", error)
+
+
+@contextlib.contextmanager
+def _stopping_as_for_ctrl_c() -> Iterator[None]:
+    """For `kill` and a closed terminal, unless nohup has asked to ignore those."""
+
+    def stop(number: int, _: object) -> None:
+        raise KeyboardInterrupt(number)
+
+    with contextlib.ExitStack() as stack:
+        for number in (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)):
+            if signal.getsignal(number) == signal.SIG_DFL and threading.current_thread() is threading.main_thread():
+                stack.callback(signal.signal, number, signal.signal(number, stop))
+        yield
 
 
 def _leave(status: int, message: str, error: BaseException) -> None:

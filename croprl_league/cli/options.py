@@ -1,25 +1,18 @@
-"""Options that several commands share, and what they mean."""
+"""Options that several commands share. league/options.py says what they mean."""
 
-import os
 from collections.abc import Callable
-from contextlib import closing
-from importlib.util import find_spec
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
-from croprl_league.errors import InputError
 from croprl_league.seeds import MAX_SEED
-
-if TYPE_CHECKING:
-    from croprl_league.league.conditions import Conditions
-    from croprl_league.league.executors.interface import Executor
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-BOT_HELP = """A BOT is a .py file; a folder, .tar.gz or .zip with main.py; a bundled bot's name; or the URL of a Kaggle
-HTTP agent."""
+BOT_HELP = """A BOT is a .py file or a notebook; a folder, .tar.gz or .zip with main.py; a bundled bot's name; or the
+URL of a Kaggle HTTP agent. mybot.py@RISK=0.3 sets its constants, and game.json.gz@seat=1 is a recorded player."""
 
 FOLDER = click.Path(path_type=Path)
 
@@ -34,7 +27,7 @@ def all_of(*options: Callable[[Function], Function]) -> Callable[[Function], Fun
 
 
 game_options = all_of(
-    click.option("--game", default="croprl", help="croprl (the default), kaggriculture, or another of Kaggle's games."),
+    click.option("--game", help="croprl (the default), kaggriculture, or another of Kaggle's games."),
     click.option("--variant", help="Seats and settings by name, as in manifest.json: duel, village, solo, ..."),
     click.option("--players", type=click.IntRange(min=1), help="Seats in each game."),
     click.option("--climate", multiple=True, help="A climate's name or file, or all. Repeat it, or use commas."),
@@ -43,70 +36,68 @@ game_options = all_of(
     click.option("--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="Makes the games repeatable."),
 )
 
-sandbox_option = click.option("--no-sandbox", is_flag=True, help="Don't confine bots. Only for bots that you trust.")
+permission_options = all_of(
+    click.option("--env", multiple=True, metavar="NAME[=VALUE]", help="Pass this variable to every bot. Repeatable."),
+    click.option("--trust", multiple=True, metavar="BOT", help="Don't confine this one bot. Repeatable."),
+    click.option("--no-sandbox", is_flag=True, help="Don't confine any bot. Only for bots that you trust."),
+)
 
 machine_options = all_of(
     click.option("--workers", type=click.IntRange(1, 1024), metavar="N", help="Games at once.  [default: one a core]"),
     click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster, such as tls://host:8786."),
 )
 
-executor_options = all_of(machine_options, sandbox_option)
+executor_options = all_of(machine_options, permission_options)
 
 out_option = click.option("--out", type=FOLDER, metavar="DIR", help="Where results go.  [default: new, under runs/]")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and nothing else.")
 
 
-def config_from(options: dict[str, Any]) -> dict[str, Any]:
-    """What --config holds."""
-    from croprl_league.config.resolve import as_mapping
-    from croprl_league.config.validation import json_or_file
-
-    return dict(as_mapping(json_or_file(options["config"] or "{}", "--config")))
-
-
-def conditions_from(options: dict[str, Any], bot_count: int | None, **settings: Any) -> "Conditions":
-    """From `game_options`. Each of `settings` that is not None goes on top of --config."""
-    from croprl_league.league.conditions import choose_conditions
-
-    given = config_from(options)
-    settings["difficulty"] = options["difficulty"] and options["difficulty"].lower()
-    climates = [
-        name.strip() for text in options["climate"] for name in ([text] if os.path.isfile(text) else text.split(","))
-    ]
-    return choose_conditions(
-        options["game"],
-        bot_count=bot_count,
-        players=options["players"],
-        variant=options["variant"],
-        climates=climates,
-        configuration={**given, **{key: value for key, value in settings.items() if value is not None}},
-        seed=options["seed"],
+def run_options(replays: str) -> Callable[[Function], Function]:
+    """What `eval` and `compare` both take. `replays` is the default of --replays."""
+    choices = click.Choice(["all", "none"], case_sensitive=False)
+    return all_of(
+        game_options,
+        executor_options,
+        out_option,
+        click.option("--replays", type=choices, help=f"Which to keep.  [default: {replays}]"),
+        click.option("--resume", type=FOLDER, metavar="DIR", help="Go on with a run: play only what it is missing."),
+        click.option("--diagnose", is_flag=True, help="Say where each bot's money went."),
+        json_option,
     )
 
 
-def executor_from(options: dict[str, Any]) -> "closing[Executor]":
-    """From `executor_options`, or from `sandbox_option` alone."""
-    from croprl_league.league.executors.local import LocalExecutor
-    from croprl_league.runner.process.child import sandbox_problem
+class WithField(click.Command):
+    """Lets --against take every word up to the next option, which click's own options can't."""
 
-    sandbox = not options["no_sandbox"]
-    if options.get("scheduler"):
-        return closing(cluster_from(options, sandbox))
-    if sandbox and (problem := sandbox_problem()):
-        click.echo(
-            f"Bots each get a process but are not confined ({problem}), so run only bots that you trust.", err=True
-        )
-        sandbox = False
-    return closing(LocalExecutor(options.get("workers", 1), sandbox))
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spread, in_field = list[str](), False
+        for word in args:
+            if word.startswith("-"):
+                in_field = word.partition("=")[0] == "--against"
+            elif in_field and spread[-1] != "--against":
+                spread.append("--against")
+            spread.append(word)
+        return super().parse_args(ctx, spread)
 
 
-def cluster_from(options: dict[str, Any], sandbox: bool) -> "Executor":
-    """From `machine_options`, when they name a scheduler."""
-    if options["workers"]:
-        raise InputError("With --scheduler, the cluster's size decides how many games run at once. Drop --workers.")
-    if not find_spec("distributed"):
-        raise InputError("--scheduler needs Dask: pip install 'croprl-league[cluster]'")
-    from croprl_league.league.executors.cluster import ClusterExecutor
+def given(options: dict[str, Any]) -> Any:
+    """Those that the user typed, as keywords for a public function."""
+    return {name: value for name, value in options.items() if value is not None and value is not False and value != ()}
 
-    return ClusterExecutor(options["scheduler"], sandbox)
+
+def config_from(options: dict[str, Any]) -> Any:
+    return import_module("croprl_league.league.options").config_from(given(options))
+
+
+def conditions_from(options: dict[str, Any], bot_count: int | None) -> Any:
+    return import_module("croprl_league.league.options").conditions_from(given(options), bot_count)
+
+
+def executor_from(options: dict[str, Any]) -> Any:
+    return import_module("croprl_league.league.options").executor_from(given(options))
+
+
+def cluster_from(options: dict[str, Any], sandbox: bool) -> Any:
+    return import_module("croprl_league.league.options").cluster_from(given(options), sandbox)

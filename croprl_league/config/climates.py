@@ -32,9 +32,8 @@ FILE_SCHEMA: Schema = {
         "description": {"description": "What the climate does to the market.", "type": "string", "maxLength": 1000},
         "marketParams": {
             "description": "For each game, changes to its price table.",
-            "title": "game",
             "type": ["object"],
-            "properties": {"croprl": {"type": ["object"]}, "kaggriculture": {"type": ["object"]}},
+            "patternProperties": {"": {"type": ["object"]}},
         },
         "sample": {
             "description": "Ranges from which each episode draws factors for each product.",
@@ -171,7 +170,10 @@ def _checked_for_game(given: Any, prices: PriceTable, source: str) -> Climate:
         raise InputError(f"{source}: a climate has marketParams or sample, not both.")
     if tables:
         if prices.game not in tables:
-            raise InputError(f"{source} has no marketParams.{prices.game}, so it would change nothing in this game.")
+            raise InputError(
+                f"{source} has no marketParams.{prices.game}, so it would change nothing in this game. "
+                f"Under marketParams come games' names, and it has {', '.join(map(repr, tables)):.200}."
+            )
         climate["marketParams"] = {prices.game: checked(tables[prices.game], prices.schema, source)}
     for key in "base", "target":
         low, high = climate.get("sample", {}).get(key, (1, 1))

@@ -9,7 +9,8 @@ import numpy as np
 from croprl_league.errors import InputError
 from croprl_league.games.interface import Game, repeatable_bots
 from croprl_league.league.executors.interface import Executor
-from croprl_league.league.runs import play_missing, stored_plan
+from croprl_league.league.runs.plan import stored_plan
+from croprl_league.league.runs.playing import play_missing
 from croprl_league.league.store import MAIN_SERIES, Store, StoredGame
 from croprl_league.runner.bots.bot import Bot, load_bot
 from croprl_league.stats.placings import FORFEIT, comparable, placings
@@ -129,6 +130,10 @@ class Trial:
         difference, radius = (float(values[-1]) for values in confidence_sequence(new, old))
         margin = question.margin * (float(np.abs(old).mean()) if question.relative else 1)
         return -difference if question.by == "placing" else difference, radius, margin
+
+
+def play_until_decided(store: Store, bots: Sequence[Bot], executor: Executor) -> Iterator[int]:
+    return Trial(store).play(bots, executor)
 
 
 def default_field(game: Game, contenders: Sequence[Bot]) -> list[str]:

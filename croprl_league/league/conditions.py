@@ -8,7 +8,7 @@ import msgspec
 from croprl_league.config.climates import climate_name, with_climate_kept
 from croprl_league.config.resolve import as_mapping
 from croprl_league.errors import InputError, choose
-from croprl_league.games import load_game
+from croprl_league.games import DEFAULT_GAME, load_game
 from croprl_league.games.interface import Json
 from croprl_league.seeds import draw_seed
 
@@ -22,7 +22,7 @@ class Conditions(msgspec.Struct, frozen=True):
 
 
 def choose_conditions(
-    game_name: str = "croprl",
+    game_name: str = DEFAULT_GAME,
     *,
     bot_count: int | None = None,
     players: int | None = None,

@@ -7,7 +7,9 @@ transaction, so after any crash a game is either whole or absent.
 import contextlib
 import os
 import re
+import shutil
 import sqlite3
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -17,62 +19,12 @@ from typing import Any, Self, cast
 import msgspec
 
 from croprl_league.errors import InputError
+from croprl_league.games import DEFAULT_GAME
+from croprl_league.league.schema import APPLICATION_ID, MIGRATIONS
 from croprl_league.runner.results import Failure, Result
 
 FILE_NAME = "results.sqlite"
-APPLICATION_ID = 0x43524C47  # "CRLG"
-
-# The database's format version is the number of these that it has had. Once released, one never changes.
-MIGRATIONS = (
-    """
-    CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-    CREATE TABLE bots (id INTEGER PRIMARY KEY, name TEXT NOT NULL, digest TEXT NOT NULL);
-    CREATE TABLE games (
-        id INTEGER PRIMARY KEY,
-        series TEXT NOT NULL,     -- games that are ranked together
-        number INTEGER NOT NULL,  -- within the series; being unique, it keeps a game from counting twice
-        seed INTEGER NOT NULL,
-        climate TEXT NOT NULL,
-        steps INTEGER NOT NULL,
-        replay TEXT,              -- relative to the folder
-        finished_at REAL NOT NULL,
-        UNIQUE (series, number)
-    );
-    CREATE TABLE seats (
-        game INTEGER NOT NULL REFERENCES games,
-        seat INTEGER NOT NULL,
-        bot INTEGER NOT NULL REFERENCES bots,
-        score REAL,               -- null after a failure
-        status TEXT NOT NULL,
-        slowest_step REAL NOT NULL,
-        illegal_actions INTEGER NOT NULL,
-        PRIMARY KEY (game, seat)
-    ) WITHOUT ROWID;
-    CREATE INDEX seats_by_bot ON seats (bot, game);
-    CREATE TABLE seat_details (   -- apart, so that ranking reads only small rows
-        game INTEGER NOT NULL REFERENCES games,
-        seat INTEGER NOT NULL,
-        details TEXT NOT NULL,    -- JSON of SeatDetails
-        PRIMARY KEY (game, seat)
-    );
-    """,
-    """
-    CREATE TABLE bot_copies (     -- by content, so that a run needs nothing from outside its folder
-        digest TEXT PRIMARY KEY,
-        details TEXT NOT NULL     -- JSON of BotDetails
-    );
-    CREATE TABLE bot_files (
-        digest TEXT NOT NULL REFERENCES bot_copies,
-        path TEXT NOT NULL,
-        content BLOB NOT NULL,
-        UNIQUE (digest, path)
-    );
-    -- Format 1 gave a failure the step after the one that the bot failed to answer.
-    UPDATE seat_details SET details = json_set(details, '$.failure.step', json_extract(details, '$.failure.step') - 1)
-        WHERE (game, seat) IN (SELECT game, seat FROM seats WHERE score IS NULL);
-    """,
-)
-
+REPORT_NAME = "report.html"
 MAIN_SERIES = "games"
 
 
@@ -109,9 +61,15 @@ class Store:
         self.folder, path = folder, folder / FILE_NAME
         if not create and not path.is_file():
             raise InputError(f"{folder} holds no results: there is no {FILE_NAME} in it.")
+        if not create and not path.stat().st_size:
+            raise InputError(f"{path} is empty: its results are lost. Put a backup in its place.")
+        self.read_only = not create and not (os.access(folder, os.W_OK) and os.access(path, os.W_OK))
+        self._held = contextlib.ExitStack()
         try:
-            self.db = sqlite3.connect(path, timeout=30, isolation_level=None)
-            self._migrate(path)
+            self.db = sqlite3.connect(self._copy(path) if self.read_only else path, timeout=30, isolation_level=None)
+            self._held.callback(self.db.close)
+            with self.migrating():
+                self._migrate(path)
         except sqlite3.OperationalError:
             raise  # a full disk or a lock, not a bad file
         except sqlite3.DatabaseError as error:
@@ -127,6 +85,19 @@ class Store:
         with self.db:
             yield
 
+    @contextlib.contextmanager
+    def migrating(self) -> Iterator[None]:
+        """The only changes that a read-only store takes. They go to its private copy."""
+        self.db.execute("PRAGMA query_only = OFF")
+        try:
+            yield
+        finally:
+            self.db.execute(f"PRAGMA query_only = {int(self.read_only)}")
+
+    def require_writable(self) -> None:
+        if self.read_only:
+            raise InputError(f"{self.folder} is read-only. Make it writable, or use a copy.")
+
     def run_script(self, script: str) -> None:
         """Statements that each end a line. Unlike sqlite3's executescript, it stays inside an open transaction."""
         for statement in re.split(r";\s*$", script, flags=re.MULTILINE):
@@ -138,6 +109,11 @@ class Store:
 
     def set_fact(self, name: str, value: Any) -> None:
         self.db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, msgspec.json.encode(value).decode()))
+
+    @property
+    def game(self) -> str:
+        """Its name. A `play` of release 0.1.0 didn't keep it, and only the default game had accounts then."""
+        return str(self.fact("game") or DEFAULT_GAME)
 
     def add_bot(self, name: str, digest: str) -> int:
         return cast(int, self.db.execute("INSERT INTO bots VALUES (NULL, ?, ?)", (name, digest)).lastrowid)
@@ -169,6 +145,13 @@ class Store:
     def count_games(self, series: str = MAIN_SERIES) -> int:
         return int(self.db.execute("SELECT count(*) FROM games WHERE series = ?", (series,)).fetchone()[0])
 
+    def last_number(self, series: str = MAIN_SERIES) -> int:
+        return int(self.db.execute("SELECT max(number) FROM games WHERE series = ?", (series,)).fetchone()[0] or 0)
+
+    def last_game(self) -> int:
+        """The id of the game that was stored last, in any series, or 0."""
+        return int(self.db.execute("SELECT max(id) FROM games").fetchone()[0] or 0)
+
     def games(self, series: str = MAIN_SERIES) -> Iterator[StoredGame]:
         """In the order of their numbers, one at a time."""
         return self.games_where("series = ?", series)
@@ -191,13 +174,20 @@ class Store:
         return name and str(self.folder.absolute() / name)
 
     def close(self) -> None:
-        self.db.close()
+        self._held.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _copy(self, path: Path) -> Path:
+        """SQLite writes beside a database even to read it."""
+        folder = Path(self._held.enter_context(tempfile.TemporaryDirectory(prefix="croprl-")))
+        for part in filter(Path.exists, (path, path.with_name(f"{FILE_NAME}-wal"))):
+            shutil.copyfile(part, folder / part.name)
+        return folder / FILE_NAME
 
     def _write(self, name: str, content: bytes | None) -> str | None:
         if not content:

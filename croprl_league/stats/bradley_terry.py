@@ -1,8 +1,8 @@
-"""Bradley-Terry ratings and mean scores, with 95% intervals that are resampled by seed.
+"""Bradley-Terry ratings, with 95% intervals that treat a seed's games as one piece of evidence.
 
 A bot rated d points above another finishes above it with probability 1 / (1 + 10 ** (-d / 400)). A game of several
-seats counts as all its pairs (Azari Soufiani, Parkes and Xia). The intervals come from the cluster jackknife with
-Student's t (see MacKinnon, Nielsen and Webb). benchmarks/verdicts.py measures how well they cover with few seeds.
+seats counts as all its pairs (Azari Soufiani, Parkes and Xia). The intervals come from the cluster-robust "sandwich"
+variance with Student's t. benchmarks/verdicts.py measures how well they cover with few seeds.
 """
 
 from dataclasses import dataclass
@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 from scipy import linalg, optimize, special
 
-from croprl_league.stats.outcomes import Outcomes
-from croprl_league.stats.placings import FORFEIT, Floats, Ints
+from croprl_league.stats.means import t_quantile
+from croprl_league.stats.outcomes import MAX_BLOCKS, Outcomes
+from croprl_league.stats.placings import Floats, Ints
 
 AVERAGE = 1500.0
 POINTS_PER_LOGIT = 400 / np.log(10)
@@ -30,50 +31,42 @@ class Ratings:
     gap_margin: Floats  # [a, b]: the margin of a's rating less b's
     points: Floats  # see Outcomes.points
 
-    def told_apart(self) -> np.ndarray:
-        """[a, b]: whether the interval of their difference leaves out zero."""
-        return np.abs(self.rating[:, None] - self.rating) > self.gap_margin
 
-
-def rate(outcomes: Outcomes) -> Ratings:
-    count, blocks = outcomes.bot_count, outcomes.blocks()
-    points = sum((block.points() for block in blocks), np.zeros((count, count)))
+def rate(outcomes: Outcomes, anchors: np.ndarray | None = None) -> Ratings:
+    """`anchors` marks the bots whose mean rating is AVERAGE. If it marks none, that is the mean of all."""
+    count, points = outcomes.bot_count, outcomes.points
+    anchors = anchors if anchors is not None and anchors.any() else np.ones(count, bool)
     strength = np.zeros(count)
     for _ in range(2):  # the second pass is scaled by the curvature at the first one's answer, and so is precise
         strength = _fit(points, strength, _covariance_root(points, strength))
     root = _covariance_root(points, strength)
-    refits = np.array([_fit(points - block.points(), strength, root) for block in blocks])
-    deviations = refits - refits.mean(axis=0)
-    resampled = deviations.T @ deviations * (len(blocks) - 1) / len(blocks)
-    centred = root - root.mean(axis=0)
-    independent = centred @ centred.T
-    seen_in = np.sum([np.bincount(block.bot, minlength=count) > 0 for block in blocks], axis=0)
+    anchored = root - root[anchors].mean(axis=0)
+    surprises, seen = _surprises(outcomes, strength)
+    deviations = (surprises @ root) @ anchored.T  # how far each block moves each strength
+    resampled, independent, seen_in = deviations.T @ deviations, anchored @ anchored.T, seen.sum(axis=0)
 
     def margin(resampled: Floats, independent: Floats, seen_in: Ints) -> Floats:
-        # Seeds that all agree leave the jackknife nothing to vary, so the model's own error is the floor.
-        t = _t_quantile(seen_in)
+        # Seeds that all agree show no spread, so the model's own error is the floor.
+        t = t_quantile(seen_in)
         floor = np.where(seen_in < _FEW_SEEDS, t, special.ndtri(0.975)) * np.sqrt(independent)
-        return POINTS_PER_LOGIT * np.maximum(t * np.sqrt(resampled), floor)
+        return POINTS_PER_LOGIT * np.maximum(t * np.sqrt(resampled) * seen_in / np.maximum(seen_in - 1, 1), floor)
 
     return Ratings(
-        rating=AVERAGE + POINTS_PER_LOGIT * strength,
+        rating=AVERAGE + POINTS_PER_LOGIT * (strength - strength[anchors].mean()),
         margin=margin(resampled.diagonal(), independent.diagonal(), seen_in),
         gap_margin=margin(_gap_variance(resampled), _gap_variance(independent), np.minimum.outer(seen_in, seen_in)),
         points=points,
     )
 
 
-def mean_scores(outcomes: Outcomes) -> tuple[Floats, Floats]:
-    """Each bot's mean over the games that it finished, and the margin of that. NaN where there are too few."""
-    blocks = outcomes.where(outcomes.score != FORFEIT).blocks()
-    sums = np.array([np.bincount(block.bot, block.score, outcomes.bot_count) for block in blocks])
-    counts = np.array([np.bincount(block.bot, minlength=outcomes.bot_count) for block in blocks])
-    seen_in = np.count_nonzero(counts, axis=0)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        mean = sums.sum(axis=0) / counts.sum(axis=0)
-        without = (sums.sum(axis=0) - sums) / (counts.sum(axis=0) - counts)
-        variance = ((without - mean) ** 2).sum(axis=0) * (seen_in - 1) / seen_in
-        return mean, _t_quantile(seen_in) * np.sqrt(variance)
+def _surprises(outcomes: Outcomes, strength: Floats) -> tuple[Floats, np.ndarray]:
+    """[block, bot]: its points less those that the strengths predict, and whether it played there."""
+    (first, second, won), count = outcomes.pairs, outcomes.bot_count
+    surprise = won - special.expit(strength[:, None] - strength)[outcomes.bot[first], outcomes.bot[second]]
+    cell, size = outcomes.block * count + outcomes.bot, MAX_BLOCKS * count
+    totals = (np.bincount(cell[first], surprise, size) - np.bincount(cell[second], surprise, size)).reshape(-1, count)
+    seen = np.bincount(cell, minlength=size).reshape(-1, count) > 0
+    return totals - seen * totals.sum(axis=0) / np.maximum(seen.sum(axis=0), 1), seen  # less the prior's steady pull
 
 
 def _fit(points: Floats, start: Floats, root: Floats) -> Floats:
@@ -110,8 +103,3 @@ def _covariance_root(points: Floats, strength: Floats) -> Floats:
 
 def _gap_variance(covariance: Floats) -> Floats:
     return np.maximum(covariance.diagonal()[:, None] + covariance.diagonal() - 2 * covariance, 0)
-
-
-def _t_quantile(blocks: Ints) -> Floats:
-    """NaN for fewer than two blocks."""
-    return special.stdtrit(np.arange(blocks.max() + 1) - 1, 0.975)[blocks]

@@ -1,25 +1,19 @@
 import json
+import os
 import resource
 import signal
-import sqlite3
 import subprocess
 import time
-from contextlib import closing, suppress
 
 import pytest
 
 from tests.commands import CROPRL, SHORT, run, run_json
+from tests.made_up import finish_times
 
 GAMES = 12
 OPTIONS = "--episodes", GAMES, "--seed", 3, "--workers", 1, *SHORT
 # Slow enough that a test can stop the run part of the way through.
 SLOW = "import time\n\ndef agent(obs):\n    time.sleep(0.2 * (obs.step == 0))\n    return obs.legal_actions[-1]\n"
-
-
-def finish_times(folder):
-    with suppress(sqlite3.Error), closing(sqlite3.connect(f"file:{folder}/results.sqlite?mode=rw", uri=True)) as db:
-        return dict(db.execute("SELECT number, finished_at FROM games"))
-    return {}
 
 
 def outcome(printed):
@@ -33,7 +27,10 @@ def outcome(printed):
 
 def stopped(arguments, folder, stop):
     command = [*CROPRL, *map(str, arguments), "--out", "my run"]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    (folder / "temp").mkdir()
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    environment = os.environ | {"TMPDIR": str(folder / "temp")}
+    with subprocess.Popen(command, cwd=folder, env=environment, start_new_session=True, **pipes) as process:
         while len(finish_times(folder / "my run")) < 2:
             assert process.poll() is None, process.communicate()
             time.sleep(0.01)
@@ -58,6 +55,8 @@ def unbroken(tmp_path_factory):
     ("stop", "status"),
     [
         pytest.param(lambda process: process.send_signal(signal.SIGINT), 130, id="ctrl-c"),
+        pytest.param(subprocess.Popen.terminate, 143, id="kill"),
+        pytest.param(lambda process: os.killpg(process.pid, signal.SIGHUP), 129, id="closed terminal"),
         pytest.param(subprocess.Popen.kill, -signal.SIGKILL, id="kill -9"),
         pytest.param(
             fill_the_disk, 3, id="full disk", marks=pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Linux")
@@ -67,7 +66,8 @@ def unbroken(tmp_path_factory):
 def test_resuming_plays_only_what_is_missing_and_ends_the_same(tmp_path, unbroken, stop, status):
     (tmp_path / "slow.py").write_text(SLOW)
     ended, errors = stopped(["eval", "slow.py", "baseline", *OPTIONS], tmp_path, stop)
-    assert ended == status and "Traceback" not in errors
+    assert ended == status and "Traceback" not in errors and "Warning" not in errors
+    assert os.listdir(tmp_path / "temp") == []
     assert status < 0 or "croprl eval --resume 'my run'" in errors
     kept = finish_times(tmp_path / "my run")
     assert 2 <= len(kept) < GAMES
@@ -102,7 +102,7 @@ def test_the_same_command_may_be_given_again_with_resume(unbroken):
     [
         (["starter", "baseline"], "slow has changed"),
         (["slow.py"], "a run of 2 bots"),
-        (["--episodes", 13], "--episodes 12"),
+        (["--episodes", 11], "--episodes 12"),
         (["--replays", "none"], "--replays all"),
         (["--seed", 4], "other settings"),
         (["--players", 3], "other settings"),
@@ -115,10 +115,12 @@ def test_nothing_else_is_mixed_in(unbroken, arguments, message):
     assert message in run("eval", "--resume", "run", *arguments, cwd=unbroken[0], status=2).stderr
 
 
-def test_an_edited_bot_is_refused_until_it_is_put_back(tmp_path):
-    (tmp_path / "bot.py").write_text(SLOW)
-    run("eval", "bot.py", "--episodes", 1, *SHORT, "--out", "run", cwd=tmp_path)
-    (tmp_path / "bot.py").rename(tmp_path / "before.py")
-    (tmp_path / "bot.py").write_text(SLOW.replace("-1", "0"))
-    assert "bot has changed" in run("eval", "--resume", "run", cwd=tmp_path, status=2).stderr
-    assert run_json("eval", "before.py", "--resume", "run", cwd=tmp_path)["standings"][0]["bot"] == "bot"
+def test_a_run_goes_on_with_its_own_bots_after_they_are_edited_or_deleted(tmp_path, unbroken):
+    (tmp_path / "slow.py").write_text(SLOW)
+    first = "eval", "slow.py", "baseline", *OPTIONS[2:]
+    run(*first, "--episodes", 2, "--out", "run", cwd=tmp_path)
+    (tmp_path / "slow.py").write_text(SLOW.replace("-1", "0"))
+    assert "slow has changed" in run(*first, "--episodes", 4, "--resume", "run", cwd=tmp_path).stderr
+    (tmp_path / "slow.py").unlink()
+    (tmp_path / "run").rename(tmp_path / "moved")
+    assert outcome(run_json("eval", "--resume", "moved", "--episodes", GAMES, cwd=tmp_path)) == outcome(unbroken[1])

@@ -38,7 +38,7 @@ def test_files_as_people_save_them(tmp_path, encoding, newline):
         (" " * 1_000_001, "is over 1,000,000 bytes"),
         (json.dumps({"description": "x" * 1001}), "but must have at most 1000 characters."),
         ('{"marketParam": {}}', "Unknown setting 'marketParam'. Did you mean 'marketParams'?"),
-        ('{"marketParams": {"CORN": {}}}', "Unknown game 'CORN' in marketParams. Choose from: croprl, kaggriculture."),
+        ('{"marketParams": {"CORN": {}}}', "Under marketParams come games' names, and it has 'CORN'."),
         ('{"marketParams": {"kaggriculture": {}}}', "has no marketParams.croprl"),
         ('{"marketParams": {"croprl": {"CRON": {}}}}', "Unknown crop 'CRON'. Did you mean 'CORN'?"),
         (for_corn({"base": -1}), "CORN.base is -1, but must be at least 0.01."),

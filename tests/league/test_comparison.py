@@ -3,10 +3,11 @@ import random
 import pytest
 
 from croprl_league.games import load_game
-from croprl_league.league import runs
 from croprl_league.league.comparison import Trial, default_field
 from croprl_league.league.conditions import choose_conditions
 from croprl_league.league.results import formatting
+from croprl_league.league.runs.plan import Question, make_plan
+from croprl_league.league.runs.playing import start_run
 from croprl_league.runner.bots.bot import load_bots, make_bot
 from tests.made_up import result
 
@@ -17,8 +18,8 @@ def compared(folder, score, by="score", pairs=200, order=list, players=2, names=
     """`score(bot, table, luck)` makes up each seat's result; `luck` is the seed's."""
     conditions = choose_conditions(players=players, climates=["standard", "glut"], seed=1)
     bots = [make_bot(name, {}) for name in names]
-    plan = runs.make_plan(conditions, names, bots, pairs, False, runs.Question(by, 0.02, relative=True))
-    with runs.start_run(folder, plan, bots) as store:
+    plan = make_plan(conditions, names, bots, pairs, False, Question(by, 0.02, relative=True))
+    with start_run(folder, plan, bots) as store:
         for one in order(plan.schedule()):
             table, luck = [names[index] for index in one.seats], random.Random(one.seed).gauss(1000, 100)
             game = result(one.seed, {bot: score(bot, table, luck) for bot in table}, one.climate)

@@ -99,13 +99,13 @@ def test_one_bot_or_no_game_is_no_error(rank):
 def test_one_seed_gives_no_interval_however_many_games(rank):
     ranks = rank([result(7, {"a": 2 + n, "b": 1}) for n in range(50)])
     assert all(row.rating_interval is row.score_interval is None for row in ranks.standings)
-    assert not ranks.told_apart.any()
+    assert not ranks.told_apart(0, 1)
 
 
 def test_bots_that_share_no_opponent_are_not_told_apart(rank):
     ranks = rank([result(seed, {x: seed % 5 > 0, y: 0.5}) for seed in range(200) for x, y in ("ab", "cd")])
     a, c, b, d = range(4)
-    assert ranks.told_apart[a, b] and ranks.told_apart[c, d] and not ranks.told_apart[a, d]
+    assert ranks.told_apart(a, b) and ranks.told_apart(c, d) and not ranks.told_apart(a, d)
 
 
 def test_playing_a_seed_again_adds_no_certainty(rank):
@@ -148,3 +148,34 @@ def test_intervals_cover_the_true_rating_when_a_seeds_games_agree():
 def test_a_bot_whose_score_never_moves_is_pointed_out(rank):
     ranks = rank([result(seed, {"busy": 4000 + seed, "idle": 3000}) for seed in range(3)])
     assert formatting.suspicions(ranks) == ["idle scored exactly 3,000 in every game. Is it doing anything?"]
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(19, 1), (16, 4), (9, 1), (8, 0)])
+def test_a_clear_record_is_told_apart(rank, wins, losses):
+    assert rank(duels("a" * wins + "b" * losses)).close_calls() == []
+
+
+def test_the_lead_on_the_next_bot_is_the_paired_t_interval(rank):
+    luck = np.random.default_rng(0)
+    b = luck.normal(1000, 300, 12)
+    a = b + luck.normal(50, 10, 12)
+    games = [result(seed, {"a": a[seed].item(), "b": b[seed].item()}) for seed in range(12)]
+    first, last = rank([*games, result(12, {"a": 1e9, "b": None})]).standings
+    assert first.lead == pytest.approx((a - b).mean())
+    assert first.lead_interval == pytest.approx(tuple(stats.ttest_rel(a, b).confidence_interval()))
+    assert last.lead is last.lead_interval is None
+
+
+def test_packed_seats_rank_as_the_rows_do(tmp_path, monkeypatch):
+    luck = random.Random(0)
+    games = [result(n, {bot: luck.random() for bot in luck.sample("abcd", 3)}, "xyz"[n // 9]) for n in range(25)]
+    with store_of(tmp_path / "rows", games) as store:
+        expected = ranking(store).standings
+    monkeypatch.setattr("croprl_league.league.results.seats.PART_GAMES", 4)
+    with store_of(tmp_path / "packed", games[:10]) as store:
+        ranking(store)
+        for number, game in enumerate(games[10:], 11):
+            store.add_game(number, [1 + "abcd".index(seat.bot) for seat in game.seats], game)
+            store.add_game(number, [1, 2, 3], game, series="other")
+        assert ranking(store).standings == expected == ranking(store).standings
+        assert store.db.execute("SELECT count(*) FROM packed_seats").fetchone() == (6,)

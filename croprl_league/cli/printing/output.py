@@ -2,15 +2,13 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import Any, TextIO
 
 import click
 
 from croprl_league.errors import InputError
-
-Item = TypeVar("Item")
 
 
 def warn(lines: Iterable[str]) -> None:
@@ -54,20 +52,3 @@ def print_json(value: Any, file: TextIO | None = None, **streams: Iterable[Any])
         file.writelines((", " if index else "") + encode(item) for index, item in enumerate(items))
         file.write("]")
     file.write("}\n")
-
-
-def with_progress(items: Iterable[Item], total: int, done: int = 0) -> Iterator[Item]:
-    """A bar on standard error while games are played. It leaves one line behind."""
-    from rich import progress
-    from rich.console import Console
-
-    columns = progress.TextColumn("Games"), progress.BarColumn(), progress.MofNCompleteColumn()
-    clock = progress.TimeRemainingColumn(elapsed_when_finished=True)
-    with progress.Progress(
-        *columns, clock, console=Console(stderr=True), refresh_per_second=4, redirect_stdout=False
-    ) as bar:
-        task = bar.add_task("", total=total, completed=done)
-        for item in items:
-            bar.advance(task)
-            yield item
-        bar.update(task, total=bar.tasks[0].completed)  # a comparison stops when it knows enough

@@ -1,7 +1,7 @@
 """What an executor is, and how any number of matches go through one."""
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 from typing import Protocol, TypeVar
 
@@ -12,11 +12,12 @@ from croprl_league.runner.results import Match, Probe, Result
 Key = TypeVar("Key")
 
 ATTEMPTS = 3
-OUR_FAULTS = (RunnerError, BrokenExecutor)  # worth another attempt; a bot's failure is a result, never an exception
 
 
 class Executor(Protocol):
-    workers: int  # how many matches run at once
+    @property
+    def workers(self) -> int:
+        """How many matches run at once."""
 
     def play(self, match: Match[Bot]) -> Future[Result]: ...
 
@@ -40,7 +41,7 @@ def play_all(executor: Executor, matches: Iterable[tuple[Key, Match[Bot]]]) -> I
             key, match, attempt = running.pop(future)
             try:
                 result = future.result()
-            except OUR_FAULTS as fault:
+            except RunnerError as fault:  # a bot's failure is a result, never an exception
                 if attempt == ATTEMPTS:
                     raise RunnerError(f"The game with seed {match.seed} failed {ATTEMPTS} times. {fault}") from None
                 running[executor.play(match)] = key, match, attempt + 1

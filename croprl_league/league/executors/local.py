@@ -1,23 +1,34 @@
-"""The pool of worker processes on this machine."""
+"""The pool of worker processes on this machine.
 
-import multiprocessing
+They are started as programs of their own. multiprocessing would run the user's script again in each.
+"""
+
+import contextlib
 import os
+import pickle
 import signal
+import subprocess
+import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from queue import LifoQueue
+from subprocess import PIPE
 from typing import Any, TypeVar, cast
 
-from croprl_league.league.executors import worker
+from croprl_league.errors import RunnerError
+from croprl_league.league.executors.worker import Setup
+from croprl_league.runner import match as matches
 from croprl_league.runner.bots.bot import Bot
 from croprl_league.runner.bots.snapshots import Shelf, Snapshot
-from croprl_league.runner.process.launcher import new_workspace
+from croprl_league.runner.process.launcher import Launcher, new_workspace
 from croprl_league.runner.results import Match, Probe, Result
 
 Outcome = TypeVar("Outcome")
+
+_SECONDS_TO_STOP = 10
 
 
 def available_cores() -> int:
@@ -26,53 +37,111 @@ def available_cores() -> int:
 
 class LocalExecutor:
     def __init__(self, workers: int | None = None, sandbox: bool = True, niceness: int = 0) -> None:
-        self.workers, self._sandbox, self._niceness = workers or available_cores(), sandbox, niceness
+        self.workers = workers or available_cores()
         self._temporary = new_workspace()
-        self._workspace = Path(self._temporary.name).resolve()
-        self._shelf, self._pending = Shelf(self._workspace), dict[Future[Any], Match[Snapshot]]()
-        self._lock = threading.Lock()
-        self._lifeline_end, self._lifeline = multiprocessing.Pipe(duplex=False)
-        self._pool = self._new_pool()
+        workspace = Path(self._temporary.name).resolve()
+        self._shelf, self._pending = Shelf(workspace), dict[Future[Any], Match[Snapshot]]()
+        self._lock, self._threads = threading.Lock(), ThreadPoolExecutor(self.workers)
+        self._all = [_Worker(Setup(sandbox, workspace, niceness, core)) for core in _cores(self.workers)]
+        self._idle: LifoQueue[_Worker] = LifoQueue()  # the one used last is the warmest
+        for worker in self._all:
+            self._idle.put(worker)
 
     def play(self, match: Match[Bot]) -> Future[Result]:
-        return self._submit(worker.play, match)
+        return self._submit(matches.play, match)
 
     def probe(self, match: Match[Bot]) -> Future[Probe]:
-        return self._submit(worker.probe, match)
+        return self._submit(matches.probe, match)
 
     def close(self) -> None:
-        self._lifeline.close()
-        self._pool.shutdown()
-        self._lifeline_end.close()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._all:
+            worker.dismiss()
+        for worker in self._all:
+            worker.reap()
+        self._threads.shutdown()
         self._temporary.cleanup()
 
-    def _new_pool(self) -> ProcessPoolExecutor:
-        context = multiprocessing.get_context("spawn")
-        started = context.Value("i") if self.workers % available_cores() == 0 else None  # else some cores would idle
-        arguments: Any = self._sandbox, self._workspace, self._lifeline_end, started, self._niceness
-        return ProcessPoolExecutor(self.workers, context, worker.start, arguments)
-
-    def _submit(self, task: Callable[[Match[Snapshot]], Outcome], match: Match[Bot]) -> Future[Outcome]:
-        with self._lock, _ctrl_c_held_back():
+    def _submit(self, task: Callable[[Match[Snapshot], Launcher], Outcome], match: Match[Bot]) -> Future[Outcome]:
+        with self._lock:
             self._pending = {future: other for future, other in self._pending.items() if not future.done()}
             self._shelf.make_room({bot.digest for other in self._pending.values() for bot in other.bots})
             shelved = replace(cast(Match[Snapshot], match), bots=tuple(map(self._shelf.put, match.bots)))
-            try:
-                future = self._pool.submit(task, shelved)
-            except BrokenExecutor:  # a worker was killed, which ends the whole pool
-                self._pool = self._new_pool()
-                future = self._pool.submit(task, shelved)
+            future = self._threads.submit(self._ask_a_worker, task, shelved)
             self._pending[future] = shelved
             return future
 
+    def _ask_a_worker(self, *task: Any) -> Any:
+        worker = self._idle.get()
+        try:
+            return worker.ask(task)
+        finally:
+            self._idle.put(worker)
 
-@contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """A worker that starts now inherits this, so Ctrl-C can't make it print a traceback before it is ready."""
+
+class _Worker:
+    """Its process starts when it is first needed, and again if it dies."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup, self._lock, self._dismissed = setup, threading.Lock(), False
+        self._process: Any = None
+
+    def ask(self, task: Any) -> Any:
+        try:
+            with self._lock:
+                if self._dismissed:
+                    raise EOFError
+                if not self._process or self._process.poll() is not None:
+                    self._start()
+                self._send(task)
+            outcome = pickle.load(self._process.stdout)
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError, ValueError):
+            self.reap()
+            raise RunnerError("A worker process ended in the middle of a game.") from None
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def dismiss(self) -> None:
+        with self._lock, contextlib.suppress(OSError):
+            self._dismissed = True
+            if self._process:
+                self._process.stdin.close()
+
+    def reap(self) -> None:
+        if process := self._process:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(_SECONDS_TO_STOP)
+            process.kill()
+            with contextlib.suppress(OSError), process:  # closes its pipes
+                pass
+
+    def _start(self) -> None:
+        self.reap()
+        code = f"import sys; sys.path[:] = {sys.path!r}; from {Setup.__module__} import main; main()"
+        with _terminal_signals_held_back():
+            self._process = subprocess.Popen([sys.executable, "-c", code], stdin=PIPE, stdout=PIPE)
+        self._send(self._setup)
+
+    def _send(self, message: Any) -> None:
+        self._process.stdin.write(pickle.dumps(message))
+        self._process.stdin.flush()
+
+
+def _cores(workers: int) -> list[int | None]:
+    """A core for each worker, unless some cores would then idle."""
+    if not hasattr(os, "sched_getaffinity") or workers % available_cores():
+        return [None] * workers
+    return [*sorted(os.sched_getaffinity(0))] * (workers // available_cores())
+
+
+@contextlib.contextmanager
+def _terminal_signals_held_back() -> Iterator[None]:
+    """A worker that starts now inherits this, so Ctrl-C or a hang-up can't end it before it has cleaned up."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
     try:
         yield
     finally:

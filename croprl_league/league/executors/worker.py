@@ -1,64 +1,97 @@
-"""What a worker process does. It has one launcher for as long as it lives."""
+"""A worker process: it does the tasks that come on its standard input, and cleans up when that closes.
+
+Tasks and their outcomes are pickled. Only the process that started it holds those pipes, never a bot.
+"""
 
 import contextlib
 import gc
 import os
+import pickle
 import shutil
 import signal
 import sys
 import threading
-from multiprocessing.connection import Connection
+import traceback
 from pathlib import Path
-from typing import Any
+from queue import SimpleQueue
+from typing import IO, Any, NamedTuple
 
 import psutil
 
-from croprl_league.runner import match as matches
-from croprl_league.runner.bots.snapshots import Snapshot
+from croprl_league.errors import InputError, RunnerError
 from croprl_league.runner.process.launcher import Launcher
-from croprl_league.runner.results import Match, Probe, Result
 
-_launcher: Launcher
+_abandoned = threading.Event()  # by the main process, which may have died without clearing the workspace
 
 
-def start(sandbox: bool, workspace: Path, lifeline: Connection, started: Any, niceness: int) -> None:
-    """`started` counts the workers, and is None unless each should keep to a core of its own."""
-    global _launcher
+class Setup(NamedTuple):
+    sandbox: bool
+    workspace: Path
+    niceness: int
+    core: int | None  # to keep to, as waking a bot on another, busy core costs more than its whole step
+
+
+def main() -> None:
+    inward, outward = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115 - for as long as it lives
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    setup: Setup = pickle.load(inward)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to handle
-    gc.set_threshold(100_000)  # a game's steps hold no cycles, so searching them is wasted time
-    if sys.platform == "linux":
-        os.nice(niceness)
-        # Inherited by the bots: one that is woken doesn't interrupt the others, so a step needs fewer switches.
-        with contextlib.suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-            if started is not None:  # waking a bot on another, busy core costs more than its whole step
-                cores = sorted(os.sched_getaffinity(0))
-                with started.get_lock():
-                    started.value += 1
-                    os.sched_setaffinity(0, {cores[started.value % len(cores)]})
+    signal.signal(signal.SIGTERM, _stop)
     try:
-        _launcher = Launcher(sandbox, workspace)
-    except FileNotFoundError:  # the run ended, and its workspace went, while this worker was starting
-        os._exit(0)
-    threading.Thread(target=_end_with, args=(lifeline, workspace), daemon=True).start()
-
-
-def play(match: Match[Snapshot]) -> Result:
-    return matches.play(match, _launcher)
-
-
-def probe(match: Match[Snapshot]) -> Probe:
-    return matches.probe(match, _launcher)
-
-
-def _end_with(lifeline: Connection, workspace: Path) -> None:
-    """The lifeline closes when the main process is done, or dead. Either way, nothing may be left behind."""
-    try:
-        lifeline.poll(None)
+        _settle_in(setup)
+        tasks: SimpleQueue[Any] = SimpleQueue()
+        threading.Thread(target=_receive, args=(inward, tasks), daemon=True).start()
+        with Launcher(setup.sandbox, setup.workspace) as launcher:
+            while True:
+                task, match = tasks.get()
+                outward.write(_outcome(task, match, launcher))
+                outward.flush()
+    except (SystemExit, BrokenPipeError, FileNotFoundError):  # the last if the run ended as this worker started
+        pass
+    except Exception:
+        traceback.print_exc()
     finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
         for child in psutil.Process().children(recursive=True):
             with contextlib.suppress(psutil.Error):
                 child.kill()
-        for _ in range(20):  # until it is gone, the main thread may be adding to it for the next match
-            shutil.rmtree(workspace, ignore_errors=True)
+        if _abandoned.is_set():
+            shutil.rmtree(setup.workspace, ignore_errors=True)
         os._exit(0)
+
+
+def _settle_in(setup: Setup) -> None:
+    gc.set_threshold(100_000)  # a game's steps hold no cycles, so searching them is wasted time
+    if sys.platform == "linux":
+        os.nice(setup.niceness)
+        with contextlib.suppress(OSError):
+            # Inherited by the bots: one that is woken doesn't interrupt the others, so a step needs fewer switches.
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+            if setup.core is not None:
+                os.sched_setaffinity(0, {setup.core})
+
+
+def _receive(inward: IO[bytes], tasks: SimpleQueue[Any]) -> None:
+    """The pipe closes when the main process is done, or dead. Either way, the game in progress stops."""
+    try:
+        with contextlib.suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                tasks.put(pickle.load(inward))
+    finally:
+        _abandoned.set()
+        os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _stop(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise SystemExit
+
+
+def _outcome(task: Any, match: Any, launcher: Launcher) -> bytes:
+    try:
+        return pickle.dumps(task(match, launcher))
+    except (InputError, RunnerError, OSError) as error:
+        return pickle.dumps(error)
+    except Exception as error:  # not all of them can be pickled
+        return pickle.dumps(RuntimeError("".join(traceback.format_exception(error))))

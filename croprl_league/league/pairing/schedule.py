@@ -37,34 +37,39 @@ def lineups(bot_count: int, players: int) -> list[tuple[int, ...]]:
 class RoundRobin:
     """Every lineup plays the same seeds in every climate, and moves one seat on with each episode.
 
-    With too many lineups, each seed has its own balanced choice of them instead.
+    With too many lineups, each seed has its own balanced choice of them instead. In a gauntlet, the first
+    `challengers` bots take turns in one seat of each lineup of the rest.
     """
 
-    def __init__(self, conditions: Conditions, bot_count: int, episodes: int) -> None:
-        self._conditions, self._bot_count, self._episodes = conditions, bot_count, episodes
-        players = conditions.players
+    def __init__(self, conditions: Conditions, bot_count: int, episodes: int, challengers: int = 0) -> None:
+        self._conditions, self._episodes, self._challengers = conditions, episodes, challengers
+        self._field, self._seats = bot_count, players = bot_count - challengers, conditions.players - bool(challengers)
         enough = ceil(_MEETINGS * comb(bot_count, 2) / comb(players, 2)) if players > 1 else bot_count
         self.balanced = comb(bot_count, players) > max(MAX_LINEUPS, enough)
         self._size = max(enough, _MIN_BALANCED_LINEUPS) if self.balanced else len(lineups(bot_count, players))
 
     def __len__(self) -> int:
-        return self._episodes * len(self._conditions.climates) * self._size
+        return self._episodes * len(self._conditions.climates) * self._size * (self._challengers or 1)
 
     def __iter__(self) -> Iterator[Fixture]:
         number, choices = 0, self._lineups_by_seed()
         for episode in range(self._episodes):
             if episode % _episodes_per_seed(self._conditions) == 0:
-                chosen = next(choices)
+                chosen = self._with_challengers(next(choices))
             seed, turn = episode_seed(self._conditions, episode), episode % self._conditions.players
             for climate in self._conditions.climates:
                 for lineup in chosen:
                     number += 1
                     yield Fixture(number, seed, climate, lineup[turn:] + lineup[:turn])
 
+    def _with_challengers(self, fields: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
+        count = self._challengers
+        return [(one, *(count + bot for bot in field)) for field in fields for one in range(count)] if count else fields
+
     def _lineups_by_seed(self) -> Iterator[list[tuple[int, ...]]]:
         if not self.balanced:
-            return repeat(lineups(self._bot_count, self._conditions.players))
-        endless = balanced_lineups(range(self._bot_count), self._conditions.players, self._conditions.seed)
+            return repeat(lineups(self._field, self._seats))
+        endless = balanced_lineups(range(self._field), self._seats, self._conditions.seed)
         return (list(islice(endless, self._size)) for _ in range(self._episodes))
 
 

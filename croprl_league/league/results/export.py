@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TextIO
 
+from croprl_league.games import load_game
 from croprl_league.games.interface import Json
 from croprl_league.league.store import Store, StoredGame
 
@@ -34,13 +35,19 @@ def games_json(store: Store) -> Iterator[Json]:
     return (game_json(store, game) for game in store.games())
 
 
+def ranking_json(ranking: "Ranking", close_calls: list[tuple[str, str]]) -> Json:
+    return {
+        "format_version": FORMAT_VERSION,
+        "standings": ranking.standings,
+        "head_to_head": ranking.points.tolist(),
+        "not_told_apart": close_calls,
+    }
+
+
 def findings_json(store: Store, found: "Findings", diagnose: bool) -> Json:
     return (
-        {
-            "format_version": FORMAT_VERSION,
-            "standings": found.ranking.standings,
-            "head_to_head": found.ranking.points.tolist(),
-            "not_told_apart": found.ranking.close_calls(),
+        ranking_json(found.ranking, found.close_calls)
+        | {
             "seed": found.plan and found.plan.conditions.seed,
             "folder": str(store.folder.absolute()),
         }
@@ -58,16 +65,19 @@ def standings_rows(ranking: "Ranking") -> Iterator[Json]:
             | dict(zip(("score_low", "score_high"), row.score_interval or (None, None), strict=True))
             | {name: getattr(row, name) for name in ("games", "wins", "failures", "illegal_actions", "slowest_step")}
             | {f"mean_score_{name}": climate.mean_score for name, climate in row.climates.items()}
+            | {"lead": row.lead}
+            | dict(zip(("lead_low", "lead_high"), row.lead_interval or (None, None), strict=True))
         )
 
 
 def seat_rows(store: Store) -> Iterator[Json]:
+    counted = load_game(store.game).counts_illegal_actions
     for game in store.games():
         for index, seat in enumerate(game.seats):
             yield _seat_key(game, index) | {
                 "score": seat.score,
                 "status": seat.status,
-                "illegal_actions": sum(seat.details.illegal.values()),
+                "illegal_actions": sum(seat.details.illegal.values()) if counted else None,
                 "slowest_step": seat.slowest_step,
                 "error": seat.details.failure and seat.details.failure.message,
                 "replay": store.path(game.replay),

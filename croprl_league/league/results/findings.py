@@ -6,7 +6,7 @@ from croprl_league.errors import InputError
 from croprl_league.league.comparison import Comparison, Trial
 from croprl_league.league.results.diagnosis import Diagnosis, diagnose
 from croprl_league.league.results.standings import Ranking, ranking
-from croprl_league.league.runs import Plan
+from croprl_league.league.runs.plan import Plan
 from croprl_league.league.store import Store
 
 
@@ -18,6 +18,13 @@ class Findings:
     ranking: Ranking
     diagnoses: list[Diagnosis]  # best first; in a comparison, only of its two bots
     comparison: Comparison | None
+
+    @property
+    def close_calls(self) -> list[tuple[str, str]]:
+        """A comparison has one verdict, its own."""
+        if result := self.comparison:
+            return [(result.new, result.old)] * (result.verdict in ("same", "undecided"))
+        return self.ranking.close_calls()
 
 
 def check_has_games(store: Store) -> None:
@@ -32,9 +39,9 @@ def findings(store: Store) -> Findings:
     if comparison := trial.comparison() if trial else None:
         new, old, *_ = store.bot_names()
         best_first = [new, old] if comparison.overall.score.difference > 0 else [old, new]
-        diagnoses = diagnose(store, best_first, last_game=comparison.games)
+        diagnoses = diagnose(store, best_first, last_game=comparison.games, game=store.game)
     else:
-        diagnoses = diagnose(store, [row.bot_id for row in ranks.standings])
+        diagnoses = diagnose(store, [row.bot_id for row in ranks.standings], game=store.game)
     return Findings(
         plan=plan,
         games=games,

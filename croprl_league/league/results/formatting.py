@@ -1,31 +1,17 @@
 """Findings in words and round figures, for the terminal and the report alike."""
 
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from croprl_league.text import printable
 
 if TYPE_CHECKING:
     from croprl_league.league.comparison import Comparison, Contrast, Difference
-    from croprl_league.league.results.diagnosis import Diagnosis
     from croprl_league.league.results.standings import Interval, Ranking
 
-_SECTIONS = {
-    "totals": "Score",
-    "cash": "Cash",
-    "losses": "Lost to",
-    "penalties": "Penalties for",
-    "counts": "Counts",
-}
 _WHOLE_FROM = 100
-_CASH_TOTAL = "cash_change"
 _ILLEGAL_WORTH_A_NOTE = 1  # in each game, on average
 _SEEDS_TO_SUSPECT_IDLING = 2
-
-
-class Line(NamedTuple):
-    label: str
-    amounts: list[int]  # by bot
-    is_total: bool = False
 
 
 def amount(value: float | None, sign: str = "") -> str:
@@ -40,6 +26,22 @@ def plus_minus(interval: "Interval | None", whole: bool = False) -> str:
         return "±?"
     radius = (interval[1] - interval[0]) / 2
     return f"±{amount(round(radius) if whole else radius)}"
+
+
+def estimate(value: float | None, interval: "Interval | None", sign: str = "") -> str:
+    return "-" if value is None else f"{amount(value, sign)} {plus_minus(interval)}"
+
+
+def share(fraction: float | None) -> str:
+    return "-" if fraction is None else f"{fraction:.0%}"
+
+
+def parameters(values: Mapping[str, object]) -> str:
+    return printable(", ".join(f"{name}={value}" for name, value in values.items())[:200])
+
+
+def illegal(count: int | None) -> str:
+    return "not measured" if count is None else f"{count:,}"
 
 
 def duration(seconds: float) -> str:
@@ -65,7 +67,7 @@ def headline(ranking: "Ranking") -> str:
     first, *others = ranking.standings
     if not others:
         return f"{first.bot} played alone."
-    if ranking.told_apart[0, 1:].all():
+    if all(ranking.told_apart(0, other) for other in range(1, 1 + len(others))):
         return f"{first.bot} is the strongest."
     return f"{first.bot} leads, but not yet beyond luck."
 
@@ -83,32 +85,9 @@ def suspicions(ranking: "Ranking") -> list[str]:
         scores = set(row.score_percentiles)
         if len(scores) == 1 and row.seeds >= _SEEDS_TO_SUSPECT_IDLING and not row.failures:
             lines.append(f"{row.bot} scored exactly {amount(scores.pop())} in every game. Is it doing anything?")
-        if row.illegal_actions >= _ILLEGAL_WORTH_A_NOTE * row.games:
+        if row.illegal_actions and row.illegal_actions >= _ILLEGAL_WORTH_A_NOTE * row.games:
             lines.append(f"{row.bot} had {row.illegal_actions / row.games:,.1f} actions a game refused as illegal.")
     return lines
-
-
-def statement(diagnoses: Sequence["Diagnosis"]) -> dict[str, list[Line]]:
-    """Bots' accounts side by side in whole units, rounded so that the cash lines still add up to their total."""
-    books = [diagnosis.accounts for diagnosis in diagnoses]
-    sections = {}
-    for section, names in books[0].items():
-        columns = [_round_together(list(book[section].values()), section == "cash") for book in books]
-        lines = [
-            Line(label(name).capitalize(), amounts)
-            for name, *amounts in zip(names, *columns, strict=True)
-            if name != _CASH_TOTAL and (any(amounts) or section in ("losses", "counts"))
-        ]
-        if section == "cash":
-            lines.append(Line("Change in cash", list(map(sum, columns)), is_total=True))
-        if lines:
-            sections[_SECTIONS.get(section, label(section))] = lines
-    return sections
-
-
-def leaks(diagnosis: "Diagnosis") -> str:
-    lines = ", ".join(f"{label(line)} {gap:,.0f}" for line, gap in diagnosis.leaks.items())
-    return lines and f"Loses more than {diagnosis.winner}, each game, to: {lines}."
 
 
 def verdict(result: "Comparison") -> str:
@@ -140,9 +119,3 @@ def contrasts(result: "Comparison") -> list[tuple[str, "Contrast"]]:
     climates = [(f"In {name}", part) for name, part in result.climates.items()]
     parts = [(name, part) for name, part in opponents + climates if part.seeds < result.overall.seeds]
     return [("Overall", result.overall), *parts]
-
-
-def _round_together(values: list[float], keep_sum: bool) -> list[int]:
-    if not keep_sum:
-        return [round(value) for value in values]
-    return [after - before for before, after in pairwise(map(round, accumulate(values, initial=0.0)))]

@@ -6,7 +6,8 @@ from typing import Any
 import jinja2
 
 from croprl_league import viewer
-from croprl_league.league.results import formatting
+from croprl_league.league.results import formatting, statement
+from croprl_league.web.report.axis import Axis
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader([Path(__file__).with_name("templates"), Path(viewer.__file__).with_name("styles")]),
@@ -16,6 +17,8 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.globals["formatting"] = formatting
+_TEMPLATES.globals["statement"] = statement
+_TEMPLATES.globals["Axis"] = Axis
 _TEMPLATES.filters["amount"] = formatting.amount
 
 

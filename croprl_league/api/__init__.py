@@ -1,0 +1,1 @@
+"""The public functions and their results. `croprl_league` exports them, and the commands call them."""

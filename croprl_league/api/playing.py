@@ -1,0 +1,45 @@
+"""`play`: one game."""
+
+from typing import Any, Unpack
+
+from croprl_league.api.runs import Bots, Run, run_folders
+from croprl_league.league.options import Options, PathLike, bots_listed, checked_options, game_from
+from croprl_league.league.progress import note
+from croprl_league.league.runs import single_game
+from croprl_league.league.runs.folders import check_unused
+from croprl_league.runner.bots.bot import Bot
+from croprl_league.runner.results import Result
+
+
+def play(
+    bots: Bots = (), *, steps: int | None = None, out: PathLike | None = None, **options: Unpack[Options]
+) -> "Any":
+    """Play one game, with bots seated in the order given, and return its replay. With no bots, bundled ones play.
+
+    `steps` cuts the game short, as Kaggle's episodeSteps does. Only with `out` is anything written: the replay, and
+    what the bots printed.
+    """
+    if out is not None:
+        return play_into_folder(bots, steps=steps, out=out, **options).replay()
+    _, result = _played(bots, steps, checked_options(options))
+    assert result.replay
+    from croprl_league.replays.replay import Replay
+
+    return Replay(result.replay)
+
+
+def play_into_folder(bots: Bots, *, steps: int | None, out: PathLike | None, **options: Unpack[Options]) -> Run:
+    """As `croprl play` does: into `out`, or else a new folder under runs/."""
+    chosen, (folder, _) = checked_options(options), run_folders(out, None)
+    check_unused(folder)
+    return Run(single_game.keep_game(folder, game_from(chosen).name, *_played(bots, steps, chosen)))
+
+
+def _played(bots: Bots, steps: int | None, options: Options) -> tuple[list[Bot], Result]:
+    given = bots_listed(bots, game_from(options))
+    conditions = single_game.table_conditions(len(given), steps, options)
+    seated = single_game.seated_bots(given, conditions.players, options)
+    result = single_game.play_game(conditions, seated, options)
+    failures = [(seat.bot, seat.failure) for seat in result.seats if seat.failure]
+    note(f"{bot} forfeited at step {failure.step}. {failure.message}" for bot, failure in failures)
+    return seated, result

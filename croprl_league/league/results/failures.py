@@ -1,0 +1,24 @@
+"""A run's forfeits, in words."""
+
+from collections import Counter
+
+from croprl_league.league.results.formatting import counted
+from croprl_league.league.store import Store
+
+_SHOWN = 10
+
+
+def failure_lines(store: Store, after_game: int = 0) -> list[str]:
+    """Each distinct failure once, with where to look. `after_game` is a game's id."""
+    counts, examples = Counter[tuple[str, str]](), dict[tuple[str, str], str]()
+    for game in store.games_where("g.id IN (SELECT game FROM seats WHERE game > ? AND score IS NULL)", after_game):
+        for seat in game.seats:
+            if failure := seat.details.failure:
+                counts[seat.bot, failure.message] += 1
+                log = f", log {store.folder / seat.details.log}" if seat.details.log else ""
+                examples.setdefault((seat.bot, failure.message), f"seed {game.seed}, step {failure.step}{log}")
+    lines = [
+        f"{bot} forfeited {counted(count, 'game')}. {message}\n  First: {examples[bot, message]}"
+        for (bot, message), count in counts.most_common(_SHOWN)
+    ]
+    return lines + [f"{len(counts) - _SHOWN} other failures are not shown; export lists all."] * (len(counts) > _SHOWN)
