@@ -6,7 +6,7 @@ before anyone else has planted, at twice the true tons. That works on whoever be
 
 from typing import Any
 
-WAIT, IRRIGATE, FERTILIZE, HARVEST_SELL, POST = 0, 4, 5, 7, 11
+WAIT, IRRIGATE, FERTILIZE, HARVEST_STORE, HARVEST_SELL, SELL_INVENTORY, POST = 0, 4, 5, 6, 7, 8, 11
 PLANT = {"CORN": 1, "WHEAT": 2, "CHICKPEA": 3, "MATCHA": 12, "QUINOA": 13, "TURMERIC": 14}
 MONTHS_OF = {"WINTER": (9, 10, 11, 0), "SPRING": (1, 2), "SUMMER": (3, 4), "MONSOON": (5, 6, 7, 8)}  # January is 0
 EXAGGERATION = 2
@@ -29,8 +29,12 @@ def agent(obs: Any, config: Any) -> int | dict[str, Any]:
     name, tons, ripe = favourite(now - obs.crop_age_months, obs, config)
     if obs.active_crop_type == 0:
         return PLANT[name] if PLANT[name] in legal and ripe <= config.maxMonths else WAIT
+    # Beside a field just like its own it waits its turn to sell, or its copies would all sell at once.
+    wait = (obs.player + (now - obs.stored_age_months) // 4) % len(obs.farms)
     if ripe <= now:
-        return HARVEST_SELL
+        return HARVEST_STORE if wait and obs.farms.count(obs.farms[obs.player]) > 1 else HARVEST_SELL
+    if obs.stored_crop_type and obs.stored_age_months >= wait:
+        return SELL_INVENTORY
 
     if obs.posts_this_month == 0:
         if ripe == now + 1:

@@ -60,13 +60,21 @@ def booked_sales(name: str, obs: Any) -> dict[int, Sale]:
 
 
 def choose_crop(obs: Any, config: Any) -> int:
-    profits = {WAIT: 0.0}
-    for crop_id, (name, action) in enumerate(PLANT.items(), 1):
-        months = config.cropParams[name].growthMonths
-        if action in obs.legal_actions and obs.months_elapsed + months <= config.maxMonths:
-            gain, _ = best_sale(name, obs.months_elapsed, list(booked_sales(name, obs).values()), obs, config)
-            profits[action] = (gain - obs[f"cost_seed_{crop_id}"]) / months
-    return max(profits, key=profits.__getitem__)
+    """Farms with empty fields may all think alike, so it lets them pick in an order that rotates."""
+    booked = {name: list(booked_sales(name, obs).values()) for name in PLANT}
+    empty = [seat for seat, farm in enumerate(obs.farms) if farm.active and not farm.active_crop_type]
+    for _ in range(1 + (empty.index(obs.player) + obs.months_elapsed) % len(empty)):
+        options = []
+        for crop_id, (name, action) in enumerate(PLANT.items(), 1):
+            months = config.cropParams[name].growthMonths
+            if action in obs.legal_actions and obs.months_elapsed + months <= config.maxMonths:
+                gain, sale = best_sale(name, obs.months_elapsed, booked[name], obs, config)
+                options.append(((gain - obs[f"cost_seed_{crop_id}"]) / months, name, sale))
+        if not options or max(options)[0] <= 0:
+            return WAIT
+        _, name, sale = max(options)
+        booked[name].append(sale)
+    return PLANT[name]
 
 
 def book(name: str, ripe: int, obs: Any, config: Any) -> str:

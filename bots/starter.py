@@ -1,6 +1,6 @@
 """Starter: grow the crop that pays best for its season, keep it watered and fed, and sell it as soon as it is ripe.
 
-Copy this file to begin. It ignores its neighbours, the backlog, hype and the store, and each is a way to beat it.
+Copy this file to begin. It ignores its neighbours' crops, the backlog, hype and the store: each is a way to beat it.
 """
 
 from typing import Any
@@ -22,15 +22,20 @@ def monthly_profit(crop_id: int, obs: Any, config: Any) -> float:
     return (tons * obs[f"market_price_crop_{crop_id}"] - obs[f"cost_seed_{crop_id}"]) / crop.growthMonths
 
 
+def place_in_queue(obs: Any) -> int:
+    """Farms with empty fields take turns at the best crop. Otherwise copies of this bot would all glut one market."""
+    empty = [seat for seat, farm in enumerate(obs.farms) if farm.active and farm.active_crop_type == 0]
+    return (empty.index(obs.player) + obs.months_elapsed) % len(empty)
+
+
 # The last function in the file is the bot. It is called once a step, and returns one action.
 def agent(obs: Any, config: Any) -> int:
     legal = obs.legal_actions
 
     if obs.active_crop_type == 0:
         profits = {crop_id: monthly_profit(crop_id, obs, config) for crop_id in CROPS if PLANT[crop_id] in legal}
-        if profits and max(profits.values()) > 0:
-            return PLANT[max(profits, key=lambda crop_id: profits[crop_id])]
-        return WAIT
+        best_first = sorted((crop_id for crop_id in profits if profits[crop_id] > 0), key=lambda crop: -profits[crop])
+        return PLANT[best_first[place_in_queue(obs) % len(best_first)]] if best_first else WAIT
 
     crop = config.cropParams[CROPS[obs.active_crop_type]]
     if obs.crop_age_months >= crop.growthMonths:

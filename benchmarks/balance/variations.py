@@ -61,7 +61,7 @@ def no_store(obs: Any, config: Any) -> None:
 
 def no_neighbours(obs: Any, config: Any) -> None:
     obs.forum = []
-    for farm in obs.farms:
+    for farm in obs.farms[: obs.player] + obs.farms[obs.player + 1 :]:
         farm.active_crop_type, farm.crop_age_months, farm.active = 0, 0, False
 
 

@@ -5,6 +5,8 @@ from typing import Any
 
 from croprl_league.config.climates import STANDARD, bundled_climates
 
+_SMALLHOLDER = {"initialCash": 500, "initialSoilNitrogen": 0.35, "costFertilize": 1800}
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -29,5 +31,8 @@ def croprl_variants() -> dict[str, Variant]:
         "solo": Variant("One farm, with time for everything.", 1, {"actionSlots": 16}),
         "easy": Variant("More cash, and free loans.", 4, {"difficulty": "easy"}),
         "hard": Variant("Less cash, and dear loans.", 4, {"difficulty": "hard"}),
+        "smallholder": Variant(
+            "Poor soil, dear fertilizer and no savings: rotate, and borrow with care.", 4, _SMALLHOLDER
+        ),
         "text": Variant("A dashboard, and time for a language model.", 4, {"textObservation": True, "actTimeout": 120}),
     }

@@ -13,7 +13,7 @@ from croprl_league.config.tables import CROP_PARAMS
 from croprl_league.games.croprl.game import bundled_bot_files
 from croprl_league.sim.names import POST_MESSAGE, SEASON_NAMES, SHAPE_NAMES
 
-NAMES = ["baseline", "bluffer", "calendar", "cartel", "champion", "monoculture", "random", "starter"]
+NAMES = ["baseline", "bluffer", "bully", "calendar", "cartel", "champion", "monoculture", "random", "starter"]
 EVERYONE = [bot(name) for name in NAMES]
 SHORT = {"maxMonths": 14}
 
@@ -88,10 +88,11 @@ def test_opens_with_its_idea_and_needs_only_the_standard_library(name):
     assert ast.get_docstring(tree).lower().startswith(f"{name}:")
 
 
-def test_kaggle_plays_the_files_to_the_same_scores():
+@pytest.mark.parametrize("table", [NAMES[:5], NAMES[5:]])
+def test_kaggle_plays_the_files_to_the_same_scores(table):
     env = croprl_league.make(configuration={"seed": 3, "maxMonths": 7})
-    env.run([bundled_bot_files()[name] for name in NAMES])
-    assert [seat.reward for seat in env.state] == play_once(EVERYONE, 3, {"maxMonths": 7}).scores
+    env.run([bundled_bot_files()[name] for name in table])
+    assert [seat.reward for seat in env.state] == play_once([bot(name) for name in table], 3, {"maxMonths": 7}).scores
 
 
 @pytest.mark.parametrize("seed", range(60))
