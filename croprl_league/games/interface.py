@@ -14,9 +14,10 @@ ERROR, TIMEOUT, INVALID = FAILED = ("ERROR", "TIMEOUT", "INVALID")
 Json = dict[str, Any]
 
 
-def lasting(value: Any) -> msgspec.msgpack.Ext:
-    """Encoded once, and decoded once by each bot."""
-    return msgspec.msgpack.Ext(0, msgspec.msgpack.encode(value))
+def lasting(value: Any, place: int | None = None) -> msgspec.msgpack.Ext:
+    """Encoded once, and decoded once by each bot. Equal values in one observation each need a `place`."""
+    prefix = b"" if place is None else place.to_bytes(4)
+    return msgspec.msgpack.Ext(len(prefix), prefix + msgspec.msgpack.encode(value))
 
 
 class Episode(Protocol):
