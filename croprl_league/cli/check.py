@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from croprl_league.league.check import Checkup
 
 _LOG_LINES = 15
+_NOT_MEASURED = "not measured"
 
 
 @click.command("check", epilog=shared.BOT_HELP)
@@ -21,42 +22,44 @@ _LOG_LINES = 15
 @shared.executor_options
 @shared.json_option
 def command(source: str, as_json: bool, **options: Any) -> None:
-    """Load a bot and play it in every climate. Exits with 1 if it fails a game."""
-    from croprl_league.games import load_game
-    from croprl_league.league.check import check_bot
-    from croprl_league.runner.bots.bot import load_bot
+    """Load a bot and play it in every climate and seat. Exits with 1 if it fails a game."""
+    from croprl_league.api.checking import check
 
-    game = load_game(options["game"])
-    options["climate"] = options["climate"] or tuple(game.climates)
-    conditions, bot = shared.conditions_from(options, None), load_bot(source, game)
-    with shared.executor_from(options) as executor:
-        checkup = check_bot(executor, conditions, bot)
+    checkup = check(source, **shared.given(options))
     if as_json:
         print_json(checkup)
     else:
-        _print_checkup(checkup, conditions.seed)
-    sys.exit(1 if any(seat.failure for seat in checkup.games.values()) else 0)
+        _print_checkup(checkup)
+    sys.exit(0 if checkup.passed else 1)
 
 
-def _print_checkup(checkup: "Checkup", seed: int) -> None:
+def _print_games(checkup: "Checkup") -> None:
+    rows = [
+        (
+            name.removesuffix(f", seat {checkup.seats[name]}"),
+            checkup.seats[name],
+            seat.status,
+            amount(seat.score),
+            amount(checkup.rival_scores[name]),
+            _NOT_MEASURED if checkup.illegal_actions is None else sum(seat.illegal.values()),
+        )
+        for name, seat in checkup.games.items()
+    ]
+    print_table(["Climate", "Seat", "Status", "Score", f"Best {checkup.rival}", "Illegal actions"], rows, left=3)
+
+
+def _print_checkup(checkup: "Checkup") -> None:
     warn(checkup.warnings)
-    print_table(
-        ["Climate", "Status", "Score", f"Best {checkup.rival}", "Illegal actions"],
-        [
-            (name, seat.status, amount(seat.score), amount(checkup.rival_scores[name]), sum(seat.illegal.values()))
-            for name, seat in checkup.games.items()
-        ],
-        left=2,
-    )
+    _print_games(checkup)
     failed = [seat for seat in checkup.games.values() if seat.failure]
-    illegal = ", ".join(f"{label(reason)} {count:,}" for reason, count in checkup.illegal_actions.items())
+    illegal = ", ".join(f"{label(reason)} {count:,}" for reason, count in (checkup.illegal_actions or {}).items())
     repeats = "same score" if checkup.repeats else "different scores, so comparisons need more games"
     facts = {
         "Entry point": [checkup.entry_point],
         "Slowest step": [f"{1000 * checkup.slowest_step:,.1f} ms"],
         "Memory": [f"{checkup.peak_memory / 2**20:,.0f} MB with Python and its libraries"] * bool(checkup.peak_memory),
-        "Illegal actions": [illegal or "none", *checkup.refusals],
-        "Same seed twice": [] if failed else [repeats],
+        "Illegal actions": [_NOT_MEASURED if checkup.illegal_actions is None else illegal or "none", *checkup.refusals],
+        "Same seed twice": [] if failed or checkup.repeats is None else [repeats],
         "Under env.run": checkup.kaggle_differences or ["no difference found"],
     }
     click.echo()
@@ -67,9 +70,11 @@ def _print_checkup(checkup: "Checkup", seed: int) -> None:
     if any(not line.startswith("[") for line in log) or any(line.startswith("[sandbox]") for line in log):
         click.echo("\nThe end of its log:\n" + "\n".join(f"  {line[:300]}" for line in log[-_LOG_LINES:]))
 
-    again = f"--seed {seed} plays these games again."
+    again = "" if checkup.repeats is None else f"--seed {checkup.seed} plays these games again."
     if failure := next((seat.failure for seat in failed), None):
         click.secho(f"\nFailed {len(failed)} of {counted(len(checkup.games), 'game')}: {failure.message}", fg="red")
         click.echo(again)
     else:
-        click.echo(f"\nIt finished every game{', but lost points to illegal actions' if illegal else ''}. {again}")
+        click.echo(
+            f"\nIt finished every game{', but lost points to illegal actions' if illegal else ''}. {again}".rstrip()
+        )

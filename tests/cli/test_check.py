@@ -1,3 +1,6 @@
+import pytest
+
+from croprl_league.api.checking import check
 from tests.commands import SHORT, run, run_json
 
 
@@ -28,3 +31,29 @@ def test_a_bot_that_fails_in_one_climate(tmp_path):
     assert text.count("ERROR") == 1
     assert "Failed 1 of 5 games: mybot.py line 3: ZeroDivisionError" in text
     assert "thinking" in text
+
+
+@pytest.mark.parametrize(
+    ("options", "seat", "games"),
+    [
+        ({"config": {"maxMonths": 1}}, 3, 5),
+        ({"config": {"maxMonths": 1}, "climate": "glut", "players": 6}, 5, 6),
+        ({"game": "kaggriculture", "config": {"episodeSteps": 3}, "climate": ["glut", "standard"]}, 1, 4),
+    ],
+)
+def test_a_bot_that_crashes_in_one_seat_fails(options, seat, games):
+    def fussy(obs):
+        assert obs.player != seat
+        return {}
+
+    checkup = check(fussy, workers=1, **options)
+    assert (checkup.passed, len(checkup.games)) == (False, games)
+    assert {checkup.seats[name] for name, game in checkup.games.items() if game.failure} == {seat}
+
+
+def test_what_a_game_does_not_report_or_repeat_is_not_claimed(tmp_path):
+    (tmp_path / "mybot.py").write_text("def agent(obs):\n    return 0\n")
+    arguments = "check", "mybot.py", "--game", "mab", "--config", '{"episodeSteps": 3}', "--workers", 1
+    done = run(*arguments, cwd=tmp_path)
+    assert "Illegal actions: not measured" in done.stdout
+    assert "doesn't repeat" in done.stderr and "again" not in done.stdout and "twice" not in done.stdout
