@@ -1,0 +1,1 @@
+"""A round robin, a gauntlet or a comparison in a folder: planned once, stored game by game, and resumable."""
