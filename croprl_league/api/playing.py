@@ -1,19 +1,20 @@
 """`play`: one game."""
 
-from typing import Any, Unpack
+from typing import Unpack
 
 from croprl_league.api.runs import Bots, Run, run_folders
 from croprl_league.league.options import Options, PathLike, bots_listed, checked_options, game_from
 from croprl_league.league.progress import note
 from croprl_league.league.runs import single_game
 from croprl_league.league.runs.folders import check_unused
+from croprl_league.replays.replay import Replay
 from croprl_league.runner.bots.bot import Bot
 from croprl_league.runner.results import Result
 
 
 def play(
     bots: Bots = (), *, steps: int | None = None, out: PathLike | None = None, **options: Unpack[Options]
-) -> "Any":
+) -> Replay:
     """Play one game, with bots seated in the order given, and return its replay. With no bots, bundled ones play.
 
     `steps` cuts the game short, as Kaggle's episodeSteps does. Only with `out` is anything written: the replay, and
@@ -23,8 +24,6 @@ def play(
         return play_into_folder(bots, steps=steps, out=out, **options).replay()
     _, result = _played(bots, steps, checked_options(options))
     assert result.replay
-    from croprl_league.replays.replay import Replay
-
     return Replay(result.replay)
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack
 
 import msgspec
 
@@ -27,6 +27,7 @@ from croprl_league.league.runs.plan import make_plan
 from croprl_league.league.runs.playing import play_missing, play_run
 from croprl_league.league.runs.resuming import check_as_planned, resumed
 from croprl_league.league.store import MAIN_SERIES, Store
+from croprl_league.replays.replay import Replay, load_replay
 from croprl_league.runner.bots.bot import BotSource, load_bots
 
 if TYPE_CHECKING:
@@ -99,7 +100,7 @@ class Run:
         rows = [[*line, *(book[line[0]][line[1]] for book in books.values())] for line in lines]
         return frame_of(rows, columns=["section", "line", *books]).set_index(["section", "line"])
 
-    def replay(self, number: int = 1) -> "Any":
+    def replay(self, number: int = 1) -> Replay:
         """Of the game with this `number`."""
         with self.open_store() as store:
             found = list(store.games_where("series = ? AND number = ?", MAIN_SERIES, int(number)))
@@ -107,8 +108,6 @@ class Run:
             raise InputError(f"{self.folder} has no game {number}. Games are numbered from 1.")
         if not found[0].replay:
             raise InputError(f"{self.folder} keeps no replay of game {number}. To keep them, use replays='all'.")
-        from croprl_league.replays.replay import load_replay
-
         return load_replay(self._place / found[0].replay)
 
     def write_report(self) -> Path:

@@ -1,41 +1,43 @@
-"""Replay files: gzipped Kaggle episodes, with what the league knows in `info`."""
+"""The format of replay files, and writing them: gzipped Kaggle episodes, with what the league knows in `info`."""
 
 import gzip
-import io
-import json
 import uuid
-import zlib
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Annotated, NamedTuple
+from importlib import import_module
+from typing import Any, NamedTuple
 
 import msgspec
 
 from croprl_league.config.climates import climate_name
-from croprl_league.errors import InputError
 from croprl_league.games.interface import Game, Json
-from croprl_league.text import printable
 
 FORMAT_VERSION = 1
-# Unpacked; reading takes several times as much memory. Eight seats for 19,200 steps take 150 MB, or 380 MB with a forum
-# full of English. Dashboards repeat the forum for each seat, so with them only 600 steps fit whatever bots post.
-MAX_BYTES = 512 * 2**20
+
+
+class Forfeit(msgspec.Struct):
+    seat: int
+    step: int  # in a file, this is the entry of `steps` that first shows it: the step after the one not answered
+    status: str
+    message: str = ""
 
 
 class _Info(msgspec.Struct):
-    format_version: int = FORMAT_VERSION
+    seed: int | None = None
+    names: list[Any] | None = msgspec.field(default=None, name="TeamNames")
+    failures: list[Forfeit] | None = None  # only in the league's own
 
 
-class _Seat(msgspec.Struct):
-    observation: Json
-    status: str
+class _Specification(msgspec.Struct):
+    observation: dict[str, Json] = {}
 
 
-class _Outline(msgspec.Struct):
-    name: str
-    configuration: Json
-    steps: Annotated[list[Annotated[list[_Seat], msgspec.Meta(min_length=1)]], msgspec.Meta(min_length=1)]
+class Facts(msgspec.Struct):
+    """What a reader takes from outside the steps."""
+
     info: _Info = msgspec.field(default_factory=_Info)
+    specification: _Specification = msgspec.field(default_factory=_Specification)
+    rewards: list[float | None] | None = None
+    statuses: list[str] | None = None
 
 
 class Outcome(NamedTuple):
@@ -49,9 +51,16 @@ class Outcome(NamedTuple):
 
 
 def encode(
-    game: Game, settings: Json, seed: int, configuration: Json, steps: list[list[Json]], seats: Sequence[Outcome]
+    game: Game,
+    settings: Json,
+    seed: int,
+    configuration: Json,
+    steps: list[list[Json]],
+    seats: Sequence[Outcome],
+    game_info: Json | None = None,
 ) -> bytes:
-    info = {
+    """`game_info` is from `Game.replay_info`."""
+    info = (game_info or {}) | {
         "format_version": FORMAT_VERSION,
         "seed": seed,
         "TeamNames": [seat.bot for seat in seats],
@@ -68,35 +77,16 @@ def encode(
     replay = game.replay_header() | {"id": str(uuid.uuid4()), "info": info, "configuration": configuration}
     replay["rewards"] = [seat.score for seat in seats]
     replay["statuses"] = [seat.status for seat in seats]
-    return gzip.compress(msgspec.json.encode(replay | {"steps": steps}), compresslevel=1, mtime=0)
+    return compress(msgspec.json.encode(replay | {"steps": steps}))
 
 
-def read_replay(path: Path) -> Json:
-    """A .json.gz or .json episode, from the league or from Kaggle's `env.toJSON()`."""
-    try:
-        with path.open("rb") as file:
-            return decode(file.read(MAX_BYTES + 1), str(path))
-    except OSError as error:
-        raise InputError(f"Can't read {path}: {error.strerror}.") from None
+def compress(text: bytes) -> bytes:
+    return gzip.compress(text, compresslevel=1, mtime=0)  # see reading.MAX_RATIO
 
 
-def decode(data: bytes, source: str = "The replay") -> Json:
-    try:
-        if data.startswith(b"\x1f\x8b"):  # browsers unzip some downloads and keep the name
-            with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
-                data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise InputError(f"{source} is over {MAX_BYTES // 2**20} MB, the limit for a replay.")
-        replay: Json = json.loads(data)
-        outline = msgspec.convert(replay, _Outline)
-    except InputError:
-        raise
-    except msgspec.ValidationError as error:
-        raise InputError(f"{source} is not a Kaggle episode: {printable(str(error)[:200])}.") from None
-    except (OSError, EOFError, zlib.error, ValueError, RecursionError) as error:
-        raise InputError(f"{source} is cut off, damaged or not JSON: {printable(str(error)[:200])}.") from None
-    if outline.info.format_version > FORMAT_VERSION:
-        raise InputError(f"{source} was written by a newer CropRL League. Upgrade to open it.")
-    if len({len(step) for step in outline.steps}) != 1:
-        raise InputError(f"{source} is not a Kaggle episode: its steps differ in their number of seats.")
-    return replay
+def read_replay(path: Any) -> Json:
+    return import_module("croprl_league.replays.replay").load_replay(path).to_json()  # type: ignore[no-any-return]
+
+
+def decode(data: bytes) -> Json:
+    return import_module("croprl_league.replays.replay").Replay(data).to_json()  # type: ignore[no-any-return]

@@ -41,8 +41,9 @@ def test_kaggriculture_up_to_a_cap(folder):
     options = "--game", "kaggriculture", "--config", '{"episodeSteps": 12}', "--max-games", 5, "--require", "no-worse"
     found = run_json("compare", "starter", "pass", *options, cwd=folder, status=1)
     assert (found["verdict"], found["games"]) == ("undecided", 4)
-    refusal = run("compare", "--resume", found["folder"], "--max-games", 9, cwd=folder, status=2).stderr
+    refusal = run("compare", "--resume", found["folder"], "--max-games", 3, cwd=folder, status=2).stderr
     assert "planned with --max-games 4." in refusal
+    assert run_json("compare", "--resume", found["folder"], "--max-games", 6, cwd=folder)["games"] == 6
 
 
 def test_solo_needs_no_field(folder):

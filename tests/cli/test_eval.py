@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 import croprl_league
-from croprl_league.replays.files import read_replay
+from croprl_league import load_replay
 from tests.commands import CROPRL, ROOT, SHORT, run, run_json, tool
 
 
@@ -27,7 +27,7 @@ def test_the_readmes_round_robin(tmp_path):
     assert len({game["seed"] for game in output["games"]}) == 5
 
     game = output["games"][1]
-    replay = read_replay(Path(game["replay"]))
+    replay = load_replay(Path(game["replay"])).to_json()
     assert (replay["info"]["seed"], replay["info"]["TeamNames"]) == (game["seed"], game["bots"])
     assert [len(digest) for digest in replay["info"]["bot_hashes"]] == [64, 64]
     env = croprl_league.make(configuration={"seed": game["seed"], "marketClimate": "inverted"})
@@ -51,7 +51,7 @@ def test_kaggriculture_plays_each_seed_from_both_seats(tmp_path):
     done = run("eval", "starter", "random", *options, "--json", cwd=tmp_path)
     first, second = json.loads(done.stdout)["games"]
     assert (first["seed"], first["bots"]) == (second["seed"], second["bots"][::-1])
-    assert read_replay(Path(first["replay"]))["configuration"]["marketParams"]["MELON"] == {"above_target": 7.2}
+    assert load_replay(Path(first["replay"])).configuration["marketParams"]["MELON"] == {"above_target": 7.2}
     assert "random makes a random generator with no seed" in done.stderr
 
 
@@ -69,7 +69,7 @@ def test_a_climate_file_of_ones_own(tmp_path):
     (tmp_path / "été sec.json").write_text(json.dumps(climate), encoding="utf-8-sig")
     (game,) = run_json("eval", "starter", "--episodes", 1, "--climate", "été sec.json", *SHORT, cwd=tmp_path)["games"]
     assert game["climate"] == "été sec"
-    assert read_replay(Path(game["replay"]))["configuration"]["marketParams"]["CORN"]["base"] == 99
+    assert load_replay(Path(game["replay"])).configuration["marketParams"]["CORN"]["base"] == 99
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import croprl_league
-from croprl_league.replays.files import read_replay
+from croprl_league import load_replay
 from tests.commands import SHORT, run, run_json, tool
 
 
@@ -10,7 +10,7 @@ def test_the_readmes_episode_plays_in_a_browser(tmp_path, page):
     game = run_json(*options, program=tool("run_local_episode.py"), cwd=tmp_path)
     assert (game["seed"], game["climate"], game["statuses"]) == (7, "random", ["DONE"] * 4)
 
-    replay = read_replay(Path(game["replay"]))
+    replay = load_replay(Path(game["replay"])).to_json()
     env = croprl_league.make(steps=replay["steps"], info=replay["info"])
     (tmp_path / "kaggle.html").write_text(env.render(mode="html"), encoding="utf-8")
     for path in Path(game["page"]), tmp_path / "kaggle.html":
@@ -22,7 +22,7 @@ def test_the_readmes_episode_plays_in_a_browser(tmp_path, page):
 def test_steps_cuts_the_game_and_bots_sit_as_given(tmp_path):
     game = run_json("play", "random", "starter", "random", "--steps", 10, cwd=tmp_path)
     assert game["bots"] == ["random", "starter", "random-2"]
-    assert len(read_replay(Path(game["replay"]))["steps"]) == 10
+    assert len(load_replay(Path(game["replay"])).to_json()["steps"]) == 10
 
 
 def test_view_writes_a_page_and_overwrites_nothing(tmp_path):

@@ -1,12 +1,13 @@
+import contextlib
 import gzip
 import json
 
 import pytest
 
 import croprl_league
+from croprl_league import Replay, load_replay
+from croprl_league.config.climates import bundled_climates
 from croprl_league.errors import InputError
-from croprl_league.replays.files import read_replay
-from croprl_league.replays.verify import first_mismatch
 from tests.commands import SHORT, run, run_json
 
 BOTS = {
@@ -16,6 +17,10 @@ BOTS = {
     "breaks_game.py": "def agent(o): return {'farmer': [['NORTH']]} if o.step == 3 else {}",
     "not_json.py": "def agent(o): return {3} if o.step == 3 else {}",
 }
+
+
+def first_mismatch(episode):
+    return Replay(json.dumps(episode).encode()).verify()
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +39,7 @@ def path(folder):
 
 
 def test_the_command_confirms_or_names_the_first_difference(path, tmp_path):
-    replay = read_replay(path)
+    replay = load_replay(path).to_json()
     assert f"all {len(replay['steps']) - 1} steps confirmed" in run("verify", path, cwd=tmp_path).stdout
     replay["steps"][4][1]["observation"]["cash_balance"] += 0.001
     (tmp_path / "edited.json.gz").write_bytes(gzip.compress(json.dumps(replay).encode()))
@@ -46,7 +51,7 @@ def test_the_command_confirms_or_names_the_first_difference(path, tmp_path):
 EDITS = {
     "Step 1, seat": lambda replay: replay["steps"][1][1].update(action="TAKE_LOAN"),
     "Step 0, seat 0": lambda replay: replay["info"].update(seed=1),
-    "Step 2, seat 3: reward": lambda replay: replay["steps"][2][3].update(reward=10**6),
+    "Step 1, seat 3: reward": lambda replay: replay["steps"][2][3].update(reward=10**6),
     "Step 3, seat 0: observation.gift": lambda replay: replay["steps"][3][0]["observation"].update(gift="nothing"),
     "rewards.0": lambda replay: replay["rewards"].__setitem__(0, 10**6),
     "statuses.2": lambda replay: replay["statuses"].__setitem__(2, "DONE"),
@@ -58,17 +63,17 @@ EDITS = {
 
 @pytest.mark.parametrize("message", EDITS)
 def test_every_kind_of_edit_is_caught(path, message):
-    replay = read_replay(path)
+    replay = load_replay(path).to_json()
     EDITS[message](replay)
     assert message in first_mismatch(replay)
 
 
 @pytest.mark.parametrize(
     ("info", "message"),
-    [({"rules_version": "0.0"}, "under rules '0.0'"), ({"seed": None}, "seed"), ({"settings": {"x": 1}}, "Unknown")],
+    [({"rules_version": "0.0"}, "other rules: '0.0'"), ({"seed": None}, "seed"), ({"settings": {"x": 1}}, "Unknown")],
 )
 def test_what_cannot_be_played_again_is_bad_input(path, info, message):
-    replay = read_replay(path)
+    replay = load_replay(path).to_json()
     replay["info"] |= info
     with pytest.raises(InputError, match=message):
         first_mismatch(replay)
@@ -76,29 +81,27 @@ def test_what_cannot_be_played_again_is_bad_input(path, info, message):
 
 def test_a_replay_cannot_name_a_file_to_read(path, tmp_path):
     (tmp_path / "private.json").write_text("{}")
-    replay = read_replay(path)
+    replay = load_replay(path).to_json()
     replay["info"]["settings"]["marketClimate"] = str(tmp_path / "private.json")
     with pytest.raises(InputError, match="Unknown climate"):
         first_mismatch(replay)
 
 
-@pytest.mark.parametrize(
-    ("action", "message"), [("[" * 600 + "]" * 600, "too deeply"), (r'"\ud800"', "surrogates")], ids=range(2)
-)
-def test_an_action_that_no_runner_records_is_bad_input(action, message):
+@pytest.mark.parametrize("action", ["[" * 600 + '"<"' + "]" * 600, r'"\ud800"', "1" + "0" * 30, "NaN"], ids=range(4))
+def test_an_action_that_no_runner_records_does_not_hold(action):
     env = croprl_league.make("kaggriculture", {"episodeSteps": 3})
     env.run(["pass", "pass"])
     replay = json.loads(json.dumps(env.toJSON()))
     replay["steps"][1][0]["action"] = json.loads(action)
-    with pytest.raises(InputError, match=message):
-        first_mismatch(replay)
+    with contextlib.suppress(InputError):  # as bad input, or as a difference
+        assert "Step 0, seat 0" in first_mismatch(replay)
 
 
 def test_kaggriculture_with_every_kind_of_forfeit(folder):
     bots = "random", "dies.py", "dies_last.py", "breaks_game.py", "not_json.py"
     options = "--game", "kaggriculture", "--climate", "random", "--config", '{"episodeSteps": 12}', "--episodes", 1
     games = run_json("eval", *bots, *options, cwd=folder)["games"]
-    replays = [read_replay(folder / game["replay"]) for game in games]
+    replays = [load_replay(folder / game["replay"]).to_json() for game in games]
     assert [first_mismatch(replay) for replay in replays] == [None] * 10
     replays[0]["steps"][3][0]["observation"]["farms"][0]["money"] += 1
     assert "Step 3, seat 0: observation.farms.0.money" in first_mismatch(replays[0])
@@ -111,4 +114,13 @@ def test_kaggriculture_with_every_kind_of_forfeit(folder):
 def test_an_episode_from_kaggles_own_runner(game, settings):
     env = croprl_league.make(game, settings)
     env.run(["starter", "random"])
-    assert first_mismatch(json.loads(json.dumps(env.toJSON()))) is None
+    assert Replay.from_json(env.toJSON()).verify() is None
+    with pytest.raises(InputError, match="other rules"):
+        Replay.from_json(env.toJSON() | {"version": "9.0.0"}).verify()
+
+
+def test_a_replay_with_no_copy_of_its_climate_holds_after_that_is_edited(monkeypatch):
+    env = croprl_league.make("croprl", {"maxMonths": 4, "marketClimate": "glut"})
+    env.run(["starter", "random"])
+    monkeypatch.setitem(bundled_climates(), "glut", {"marketParams": {"croprl": {"WHEAT": {"base": 9}}}})
+    assert Replay.from_json(env.toJSON()).verify() is None

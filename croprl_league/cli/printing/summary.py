@@ -11,8 +11,7 @@ from croprl_league.cli.printing.output import print_json
 from croprl_league.league.results import formatting
 from croprl_league.league.results.export import FORMAT_VERSION, findings_json, game_json, games_json
 from croprl_league.league.store import REPORT_NAME, Store, StoredGame
-from croprl_league.replays.files import read_replay
-from croprl_league.replays.pages import replay_page
+from croprl_league.replays.replay import load_replay
 
 if TYPE_CHECKING:
     from croprl_league.api.comparing import Comparison
@@ -75,5 +74,5 @@ def _write_page(store: Store, game: StoredGame) -> Path:
     replay = store.folder / str(game.replay)
     page = store.folder / "pages" / replay.name.replace(".json.gz", ".html")
     page.parent.mkdir(exist_ok=True)
-    page.write_text(replay_page(read_replay(replay)), encoding="utf-8")
+    page.write_text(load_replay(replay).page(file_name=str(replay)), encoding="utf-8")
     return page

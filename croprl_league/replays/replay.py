@@ -1,0 +1,213 @@
+"""A recorded game of any kind: the league's own, one from `env.toJSON()`, or a download from Kaggle."""
+
+import contextlib
+import gzip
+import os
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from html import escape
+from numbers import Integral
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from croprl_league.errors import InputError
+from croprl_league.games import DEFAULT_GAME, load_game
+from croprl_league.games.bookkeeping import Accounts
+from croprl_league.games.interface import ACTIVE, FAILED, Json
+from croprl_league.replays import files, reading, replaying
+from croprl_league.replays.pages import replay_page
+from croprl_league.replays.verify import first_mismatch
+from croprl_league.structs import structs
+from croprl_league.text import printable
+
+MAX_WHOLE_VALUES = 40_000_000  # for all steps at once, as in a page; they take up to 100 bytes each
+
+
+class Replay:
+    """Step k is the observation whose `step` is k, and the answer to it. `len(replay)` is the number of steps.
+
+    In Jupyter, it shows as the viewer.
+    """
+
+    def __init__(self, content: bytes, source: str = "The replay") -> None:
+        """From the bytes of a .json or .json.gz file. `source` names it in errors."""
+        self._content, self.source = content, source
+        self.header, self._steps = reading.read_parts(content, source)  # the header is all but the steps
+        self.game: str = self.header["name"]
+        self._entry = lru_cache(4)(lambda index, steps=self._steps: reading.parse(steps[index], source))
+        self.seats = len(self._entry(0))
+
+    @classmethod
+    def from_json(cls, episode: Json) -> Self:
+        """From `env.toJSON()`."""
+        return cls(msgspec.json.encode(episode, enc_hook=lambda array: array.tolist()))
+
+    def __len__(self) -> int:
+        return len(self._steps) - 1
+
+    def __bool__(self) -> bool:
+        return True
+
+    @property
+    def configuration(self) -> Any:
+        """As the bots got it."""
+        return structs(self.header["configuration"])
+
+    @property
+    def seed(self) -> int | None:
+        return self._facts.info.seed
+
+    @property
+    def bots(self) -> list[str]:
+        """Their names, by seat."""
+        names = [printable(str(name)) for name in self._facts.info.names or ()]
+        return [names[seat] if seat < len(names) else f"Seat {seat}" for seat in range(self.seats)]
+
+    @property
+    def scores(self) -> list[float | None]:
+        """By seat. A forfeit has None."""
+        return list(self._facts.rewards or (seat.get("reward") for seat in self._entry(len(self))))
+
+    @property
+    def statuses(self) -> list[str]:
+        return list(self._facts.statuses or (seat["status"] for seat in self._entry(len(self))))
+
+    @property
+    def failures(self) -> list[files.Forfeit]:
+        """Each has the `seat`, the `step` that it failed to answer, its `status` and a `message`."""
+        if self._facts.info.failures is None:
+            return list(self._failures_by_status)
+        return [msgspec.structs.replace(one, step=one.step - 1) for one in self._facts.info.failures]
+
+    def observation(self, step: int, seat: int) -> Any:
+        """A copy of what that bot saw, and no more. Step `len(replay)` is how the game ended."""
+        entry = self.entry(self._checked(step, seat, len(self)))
+        return structs(_visible(entry[seat]["observation"], entry[0]["observation"], self._observation_schema))
+
+    def action(self, step: int, seat: int) -> Any:
+        """Its answer to `observation(step, seat)`. None if it failed, or was not asked."""
+        if not self.was_asked(step, seat):
+            return None
+        return structs(load_game(self.game).recorded_move(self.entry(step + 1)[seat], None)[0])
+
+    def was_asked(self, step: int, seat: int) -> bool:
+        return bool(self.entry(self._checked(step, seat, len(self) - 1))[seat]["status"] == ACTIVE)
+
+    def events(self, step: int, seat: int | None = None) -> list[Json]:
+        """What followed the answers of this step: at one seat's farm, or with no seat, in the village."""
+        entry = self._with_events.entry(self._checked(step, seat or 0, len(self) - 1) + 1)
+        info = entry[seat or 0].get("info") or {}
+        return list(structs(info.get("village_events" if seat is None else "events", [])))
+
+    def accounts(self) -> list[Accounts]:
+        """By seat, where the score came from. It plays the game again."""
+        *_, episode = replaying.played_again(self)
+        return [episode.accounts(seat) for seat in range(self.seats)]
+
+    def verify(self) -> str | None:
+        """Play the recorded actions again. None if every step follows from them, or else the first difference."""
+        return first_mismatch(self)
+
+    def entry(self, index: int) -> list[Json]:
+        """Kaggle's `steps[index]`, secrets included: step `index`'s observations, and the answers that led to them.
+
+        It is shared between calls, so don't change it.
+        """
+        return self._entry(index)  # type: ignore[no-any-return]
+
+    def to_json(self) -> Json:
+        """A copy of the whole episode, as `env.toJSON()` gives one."""
+        if sum(map(len, self._steps)) > MAX_WHOLE_VALUES < sum(map(reading.count_values, self._steps)):
+            raise InputError(f"{self.source} has over {MAX_WHOLE_VALUES:,} values: too many to show, or hold at once.")
+        header: Json = msgspec.json.decode(msgspec.json.encode(self.header))
+        return header | {"steps": [reading.parse(step, self.source) for step in self._steps]}
+
+    def page(self, mistakes: Sequence[Json] | None = None, file_name: str | None = None) -> str:
+        """One HTML document that plays it, and needs no network."""
+        return replay_page(self._with_events.to_json(), mistakes, file_name)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As a .json.gz or .json file, or as an .html page."""
+        target, packed = Path(os.path.expanduser(path)), self._content.startswith(reading.GZIP_START)
+        if target.suffix.lower() == ".html":
+            target.write_text(self.page(), encoding="utf-8")
+        elif packed == (target.suffix.lower() == ".gz"):
+            target.write_bytes(self._content)
+        else:
+            target.write_bytes(gzip.decompress(self._content) if packed else files.compress(self._content))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._content, self.source)
+
+    def __repr__(self) -> str:
+        return f"<Replay of {printable(self.game)}, {len(self):,} steps: {', '.join(self.bots)}>"
+
+    def _repr_html_(self) -> str:
+        """The frame has an origin of its own, so what bots wrote can't reach the notebook."""
+        style, page = "width: 100%; height: 760px; border: 0; resize: vertical", escape(self.page())
+        return f'<iframe sandbox="allow-scripts" title="Replay" style="{style}" srcdoc="{page}"></iframe>'
+
+    @cached_property
+    def _facts(self) -> files.Facts:
+        try:
+            return msgspec.convert(self.header, files.Facts)
+        except msgspec.ValidationError as error:
+            raise InputError(f"{self.source} is not a Kaggle episode: {printable(str(error)[:200])}.") from None
+
+    @cached_property
+    def _failures_by_status(self) -> list[files.Forfeit]:
+        found: dict[int, files.Forfeit] = {}
+        for step in range(len(self)):
+            for seat, after in enumerate(self.entry(step + 1)):
+                if after["status"] in FAILED:
+                    found.setdefault(seat, files.Forfeit(seat, step, after["status"]))
+        return list(found.values())
+
+    @cached_property
+    def _observation_schema(self) -> Json:
+        """The game's own, where this machine has it: a replay could have left out that a key is hidden."""
+        try:
+            return dict(load_game(self.game).replay_header()["specification"]["observation"])
+        except InputError:
+            return self._facts.specification.observation
+
+    @cached_property
+    def _with_events(self) -> "Replay":
+        """Release 0.1.0 recorded no events of its own game, but playing a replay again gives them."""
+        if any(seat.get("info") for seat in self.entry(0)) or self.game != DEFAULT_GAME:
+            return self
+        with contextlib.suppress(InputError):
+            if not self.verify():
+                steps = [episode.state() for episode in replaying.played_again(self)]
+                return Replay.from_json(self.header | {"steps": steps})
+        return self
+
+    def _checked(self, step: Any, seat: Any, last: int) -> int:
+        for name, value, most in ("step", step, last), ("seat", seat, self.seats - 1):
+            if not isinstance(value, Integral) or not 0 <= int(value) <= most:
+                raise InputError(f"{self.source} has no {name} {value!r:.40}. Its {name}s are 0 to {most}.")
+        return int(step)
+
+
+def load_replay(path: str | os.PathLike[str]) -> Replay:
+    """A .json.gz or .json episode."""
+    try:
+        with open(os.path.expanduser(path), "rb") as file:
+            return Replay(file.read(max(os.fstat(file.fileno()).st_size, reading.MAX_BYTES)), printable(str(path)))
+    except OSError as error:
+        raise InputError(f"Can't read {printable(str(path))}: {error.strerror}.") from None
+
+
+def _visible(own: Json, first: Json, schema: Json) -> Json:
+    """A seat's own fields, with seat 0's shared ones and without the hidden ones."""
+    seen = dict(own)
+    for key, field in schema.items():
+        if field.get("hidden"):
+            seen.pop(key, None)
+        elif field.get("shared") and key in first:
+            seen[key] = first[key]
+        elif isinstance(own.get(key), dict) and isinstance(first.get(key), dict) and "properties" in field:
+            seen[key] = _visible(own[key], first[key], field["properties"])
+    return seen
