@@ -85,8 +85,8 @@ def compress(text: bytes) -> bytes:
 
 
 def read_replay(path: Any) -> Json:
-    return import_module("croprl_league.replays.replay").load_replay(path).to_json()  # type: ignore[no-any-return]
+    return import_module("croprl_league.replays.replay").load_replay(path).to_json()
 
 
 def decode(data: bytes) -> Json:
-    return import_module("croprl_league.replays.replay").Replay(data).to_json()  # type: ignore[no-any-return]
+    return import_module("croprl_league.replays.replay").Replay(data).to_json()

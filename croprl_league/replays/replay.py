@@ -115,7 +115,7 @@ class Replay:
 
         It is shared between calls, so don't change it.
         """
-        return self._entry(index)  # type: ignore[no-any-return]
+        return self._entry(index)
 
     def to_json(self) -> Json:
         """A copy of the whole episode, as `env.toJSON()` gives one."""
