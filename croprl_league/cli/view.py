@@ -22,12 +22,11 @@ def command(replay: Path, out: Path | None, launch: bool | None) -> None:
     """Watch a replay (.json or .json.gz). Writes one page that needs no network, and prints its path."""
     import webbrowser
 
-    from croprl_league.replays.files import read_replay
-    from croprl_league.replays.pages import replay_page
+    from croprl_league.replays.replay import load_replay
 
     if replay.is_dir():
         raise InputError(f"{replay} is a folder. Give one of the files in its replays/, or open its report.html.")
-    page = replay_page(read_replay(replay))
+    page = load_replay(replay).page(file_name=replay.name)
     out = out or Path(tempfile.mkdtemp(prefix="replay-"), f"{replay.name.split('.')[0]}.html")
     with new_file(out) as file:
         file.write(page)

@@ -9,9 +9,8 @@ from croprl_league.runner.bots.snapshots import Shelf, Snapshot
 from croprl_league.runner.guest.loading import ENTRY
 from croprl_league.runner.process.launcher import Launcher
 from croprl_league.runner.results import Match, Result
+from croprl_league.web.human import HUMAN
 from croprl_league.web.human.person import Person
-
-HUMAN = "human"
 
 
 def stand_in() -> Bot:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from croprl_league import viewer
+from croprl_league.config.climates import climate_name
 from croprl_league.games.interface import ACTIVE, Episode, Json
 from croprl_league.web.human.sight import seen_from
 
@@ -21,9 +22,10 @@ class Move(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Person:
-    def __init__(self, seat: int, names: Sequence[str], climate: str) -> None:
+    def __init__(self, seat: int, names: Sequence[str], settings: Json) -> None:
         self.seat = seat
-        self._info = {"TeamNames": list(names), "climate": climate}
+        self.saw_the_end = threading.Event()
+        self._info = {"TeamNames": list(names), "climate": climate_name(settings)}
         self._configuration: Json = {}
         self._steps: list[list[Json]] = []
         self._move: Move | None = None
@@ -47,6 +49,10 @@ class Person:
                 self._changed.wait(1)  # on Windows, Ctrl-C can't break a wait that has no end
         plain = move.message is None
         actions[self.seat] = move.action if plain else {"action_id": move.action, "forum_message": move.message}
+
+    @property
+    def has_left(self) -> bool:
+        return self._last_page is not None
 
     def leave(self, last_page: str) -> None:
         """The game is over, and this page takes its place."""

@@ -45,8 +45,11 @@ def create_app(person: Person, secret: str) -> Flask:
         return response
 
     @app.get(f"/{secret}/")
-    def page() -> str:
-        return person.page()
+    def page() -> Response:
+        last, response = person.has_left, Response(person.page())
+        if last:
+            response.call_on_close(person.saw_the_end.set)
+        return response
 
     @app.post(f"/{secret}/move")
     def move() -> Response:

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from croprl_league import viewer
 from croprl_league.league.store import Store
-from croprl_league.replays.files import read_replay
 from croprl_league.replays.pages import empty_player
+from croprl_league.replays.replay import load_replay
 from croprl_league.web.report.rendering import render
 
 MAX_PAGES = 500
@@ -27,7 +27,7 @@ def write_watch_pages(store: Store, replays: Iterable[str | None]) -> dict[str, 
             break
         if not replay or not (path := Path(replay)).is_file():
             continue
-        player = player or empty_player(read_replay(path)["name"])
+        player = player or empty_player(load_replay(path).game)
         content, name = path.read_bytes(), path.name.removesuffix(".json.gz")
         if player == viewer.document():
             page = viewer.file_page(path.name, content)

@@ -12,7 +12,7 @@ def seated():
     people = []
 
     def start(script=None, **settings):
-        match, person = calm(2, **{"maxMonths": 12} | settings), Person(1, ["rival", "human"], "standard")
+        match, person = calm(2, **{"maxMonths": 12} | settings), Person(1, ["rival", "human"], {})
 
         def play():
             while match.running:

@@ -20,8 +20,8 @@ export function parsedOriginal(environment, text) {
   return { name, read };
 }
 
-/** A league's sandbox allows no download. Its own page has the link. */
-export const maySave = () => !(origin === "null" && location.protocol.startsWith("http"));
+/** The sandboxed frames of a league and of a notebook allow no download. */
+export const maySave = () => origin !== "null" || location.protocol === "file:";
 
 export async function saveOriginal({ name, read }) {
   el("a", { href: URL.createObjectURL(await read()), download: name }).click();

@@ -1,0 +1,74 @@
+"""A whole game with a person in it, beside real bots' processes."""
+
+import json
+import threading
+import urllib.request
+
+import pytest
+
+import croprl_league as crl
+from croprl_league.api.human import play_human
+from tests.leagues import needs_confinement
+
+SNOOP = """
+def agent(obs):
+    try:
+        open({path!r}).read()
+    except PermissionError:
+        return "PLANT_WHEAT" if obs.step == 0 else "WAIT"
+    return "TAKE_LOAN"
+"""
+
+
+def call(address, move=None):
+    data = move and json.dumps(move).encode()
+    request = urllib.request.Request(address + ("move" if move else ""), data, {"Content-Type": "application/json"})
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+        return reply.read().decode()
+
+
+@pytest.fixture
+def last_pages(monkeypatch):
+    """The browser is a person who plants chickpea, and then lets it rot."""
+    pages = []
+
+    def browse(address):
+        assert '"you":' in call(address)
+        call(address, {"step": 0, "action": "PLANT_CHICKPEA"})
+        call(address, {"step": 1, "action": "WAIT", "until": "end"})
+        pages.append(call(address))
+        done.set()
+
+    done = threading.Event()
+    monkeypatch.setattr("webbrowser.open", browse)
+    return lambda: done.wait(60) and pages
+
+
+@needs_confinement
+def test_a_person_plays_a_confined_bot_and_gets_a_replay_that_verifies(last_pages, tmp_path):
+    (tmp_path / "private.txt").write_text("not for bots")
+    (tmp_path / "bot").mkdir()
+    (tmp_path / "bot/snoop.py").write_text(SNOOP.format(path=str(tmp_path / "private.txt")))
+    replay = play_human([tmp_path / "bot/snoop.py", "Human"], players=3, config={"maxMonths": 6}, out=tmp_path / "run")
+    assert replay.bots == ["snoop", "human", "snoop-2"]
+    assert [replay.action(0, seat) for seat in range(3)] == ["PLANT_WHEAT", "PLANT_CHICKPEA", "PLANT_WHEAT"]
+    assert replay.verify() is None
+    assert crl.open_run(tmp_path / "run").replay().scores == replay.scores
+    (page,) = last_pages()
+    assert f'"seed":{replay.seed}' in page
+
+
+@pytest.mark.parametrize(
+    ("bots", "options", "cause"),
+    [
+        (["human", "human"], {}, "exactly one seat"),
+        (["champion"], {}, "exactly one seat"),
+        (["human", "random"], {"game": "kaggriculture"}, "CropRL only"),
+        (["human"], {"scheduler": "local"}, "Drop --scheduler"),
+        (["human", "champoin"], {}, "champion"),
+    ],
+)
+def test_a_game_that_cannot_be_played_is_refused_before_anything_is_written(bots, options, cause, tmp_path):
+    with pytest.raises(crl.InputError, match=cause):
+        play_human(bots, out=tmp_path / "run", open_browser=False, **options)
+    assert not (tmp_path / "run").exists()
