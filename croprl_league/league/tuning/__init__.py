@@ -1,0 +1,1 @@
+"""Searches for the values of a bot's constants that play best."""

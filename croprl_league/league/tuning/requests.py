@@ -1,0 +1,107 @@
+"""Reads `--param NAME=LOW:HIGH` and its Python forms, and checks them against the bot."""
+
+import ast
+import contextlib
+import math
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+from croprl_league.errors import InputError
+from croprl_league.league.options import listed
+from croprl_league.league.tuning.space import Choice, Parameter, Range
+from croprl_league.runner.bots.bot import Bot
+from croprl_league.runner.bots.parameters import constants, with_parameters
+from croprl_league.text import printable
+
+Requests = str | Iterable[str] | Mapping[str, Any]
+
+MOST_PARAMETERS, MOST_CHOICES, _MOST_CHOICES_IN_ALL, _LARGEST = 100, 50, 500, 1e15
+_FORMS = "Write NAME=LOW:HIGH, NAME=LOW:HIGH:log or NAME=A,B,C."
+
+
+def read_space(bot: Bot, given: Requests) -> list[Parameter]:
+    """In the order of the bot's own constants, so that the order of the request makes no difference."""
+    requests = list(given.items()) if isinstance(given, Mapping) else [_split(one) for one in listed(given)]
+    originals = constants(bot)
+    if not requests:
+        found = f"{bot.name} has: {', '.join(originals):.300}." if originals else f"{bot.name} has no constants yet."
+        raise InputError(f"Say what to tune, as in --param RISK=0:1. {found}")
+    if len(requests) > MOST_PARAMETERS:
+        raise InputError(f"That is {len(requests)} parameters. Tune at most {MOST_PARAMETERS} at a time.")
+    space: dict[str, Parameter] = {}
+    for name, request in requests:
+        if name not in originals:
+            with_parameters(bot, {str(name): 0})  # which says best why it can't be set
+            raise InputError(f"Give --param {name} by its own name, {name.rpartition('.')[2]}.")
+        if name in space:
+            raise InputError(f"--param {name} is given twice.")
+        space[name] = _parameter(bot, name, originals[name], request)
+    if sum(len(one.options) for one in space.values() if isinstance(one, Choice)) > _MOST_CHOICES_IN_ALL:
+        raise InputError(f"That is over {_MOST_CHOICES_IN_ALL} choices in all. Tune fewer at a time.")
+    return [space[name] for name in originals if name in space]
+
+
+def _split(text: object) -> tuple[str, str]:
+    name, _, request = str(text).partition("=")
+    return name.strip(), request.strip()
+
+
+def _parameter(bot: Bot, name: str, original: Any, request: Any) -> Parameter:
+    shown = printable(f"--param {name}={request!s:.60}")
+    if isinstance(request, str):
+        request = _from_text(request, original)
+    elif isinstance(request, range) and request.step == 1:
+        request = request.start, request.stop - 1
+    if isinstance(request, tuple) and not isinstance(original, str | bool | list | tuple | set | dict):
+        return _range(bot, name, original, request, shown)
+
+    def as_set(value: Any) -> Any:
+        return with_parameters(bot, {name: value}).parameters[name]
+
+    if len(request := listed(request)) > MOST_CHOICES:
+        raise InputError(f"{shown} has over {MOST_CHOICES} choices. Give fewer, or a range.")
+    options = [as_set(value) for value in request]
+    options = [value for index, value in enumerate(options) if value not in options[:index]]
+    if len(options) < 2:
+        raise InputError(f"{shown} leaves nothing to search. {_FORMS}")
+    return Choice(name, as_set(repr(original) if isinstance(original, str) else original), options)
+
+
+def _from_text(text: str, original: Any) -> tuple[Any, ...] | list[Any]:
+    """A tuple is a range, and a list holds choices."""
+    if not text:
+        return [False, True] if isinstance(original, bool) else []
+    if ":" in text and not isinstance(original, str | dict):
+        return tuple(map(_number, text.split(":")))
+    with contextlib.suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        if not isinstance(original, str) or text[0] in "'\"":  # so that a choice may have commas of its own
+            return list(ast.literal_eval(f"[{text}]"))
+    return [word.strip() for word in text.split(",")]
+
+
+def _number(text: str) -> Any:
+    for kind in int, float:
+        with contextlib.suppress(ValueError):
+            return kind(text)
+    return text.strip().lower()
+
+
+def _range(bot: Bot, name: str, original: Any, request: tuple[Any, ...], shown: str) -> Range:
+    ends, scale = request[:2], request[2:]
+    if len(ends) < 2 or scale not in ((), ("log",)) or not all(isinstance(end, Real) for end in ends):
+        raise InputError(f"{shown} is not a range. {_FORMS} From Python, give choices as a list.")
+    low, high = ends
+    if not -_LARGEST <= low < high <= _LARGEST:
+        raise InputError(f"{shown} needs LOW below HIGH, and both within ±{_LARGEST:.0e}.")
+    if scale and low <= 0:
+        raise InputError(f"{shown} is a log range, so LOW must be above 0.")
+    whole = not isinstance(original, float) and all(isinstance(end, Integral) for end in ends)
+    if isinstance(original, int) and not whole:
+        raise InputError(
+            f"{shown} has fractions, but {name} in {bot.name} is a whole number. "
+            f"Give whole ends, or write {original}.0 in the file."
+        )
+    kind = int if whole else float
+    middle = math.sqrt(low * high) if scale else (low + high) / 2
+    return Range(name, kind(middle if original is None else original), kind(low), kind(high), whole, bool(scale))
