@@ -1,0 +1,1 @@
+"""How many games `croprl tune` needs, against Optuna's TPE and SPSA."""
