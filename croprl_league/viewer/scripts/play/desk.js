@@ -71,7 +71,7 @@ export function postForm(story, move) {
     "aria-label": "Your post",
     "data-key": "m",
     "aria-keyshortcuts": "m",
-    placeholder: "Such as: SELL CORN 8 MONTH 9",
+    placeholder: `SELL CORN 8 MONTH ${seen.months_elapsed + 4}`,
     maxlength: GAME.messageLength,
     required: "",
     autocomplete: "off",

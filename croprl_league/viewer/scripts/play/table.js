@@ -85,6 +85,9 @@ function tableScreen(story, move) {
   const posts = postsOf(story);
   const [village, diary] = [villageView(story, player, posts), diaryView(story)];
   const [forum, timeline] = [forumView(story, player, posts), timelineView(story, player)];
+  forum.node
+    .querySelector("h2")
+    .append(el("small.muted", ` Bots count from 0: this is MONTH ${story.month(story.last)}`));
   forum.node.append(postForm(story, move));
   const tools = [
     popoverButton("help", "How to play", "rules"),
