@@ -1,10 +1,11 @@
 import textwrap
+from dataclasses import replace
 
 import pytest
 
 from croprl_league.games import load_game
 from croprl_league.runner import match
-from croprl_league.runner.bots.bot import load_bot
+from croprl_league.runner.bots.bot import Bot, load_bot
 from croprl_league.runner.bots.snapshots import shelve
 from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.runner.process.launcher import Launcher
@@ -23,13 +24,17 @@ class Arena:
         path.write_text(textwrap.dedent(source).lstrip("\n"), encoding="utf-8")
         return path
 
-    def match(self, bots, game="croprl", seed=1, **settings):
-        rules = load_game(game)
-        loaded = [load_bot(self.write(bot) if "\n" in str(bot) else bot, rules) for bot in bots]
+    def bot(self, given, game="croprl", **fields):
+        if not isinstance(given, Bot):
+            given = load_bot(self.write(given) if "\n" in str(given) else given, load_game(game))
+        return replace(given, **fields)
+
+    def match(self, bots, game="croprl", seed=1, load_once=True, **settings):
+        rules, loaded = load_game(game), [self.bot(bot, game) for bot in bots]
         if game == "croprl":
             settings = {"maxMonths": 3} | settings
         snapshots = tuple(shelve(bot, self.launcher.workspace) for bot in loaded)
-        return Match(game, rules.check_settings(settings), seed, snapshots, inspect=True)
+        return Match(game, rules.check_settings(settings), seed, snapshots, inspect=True, load_once=load_once)
 
     def play(self, *bots, **options):
         return match.play(self.match(bots, **options), self.launcher)

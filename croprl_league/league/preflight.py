@@ -7,6 +7,7 @@ from croprl_league.games.interface import Game
 from croprl_league.league.conditions import Conditions
 from croprl_league.league.executors.interface import Executor
 from croprl_league.runner.bots.bot import Bot
+from croprl_league.runner.process.logs import refusals_in
 from croprl_league.runner.results import Match, Probe, Result
 
 
@@ -20,9 +21,9 @@ def probe_bots(executor: Executor, conditions: Conditions, bots: Sequence[Bot]) 
         probes += [future.result() for future in [executor.probe(match) for match in matches[1:]]]
     for bot, probe in zip(bots, probes, strict=False):
         if probe.error:
-            refusals = [line for line in probe.log.splitlines() if line.startswith("[sandbox]")]
+            hints = [*_last_refusal(bot.name, probe.log), *hidden_variable_warnings(bot.name, probe.hidden_variables)]
             message = probe.error if probe.error.startswith(f"{bot.name}.") else f"{bot.name}: {probe.error}"
-            raise InputError(" ".join([message, *refusals[-1:], *bot.notes]))
+            raise InputError(" ".join([message, *hints, *bot.notes]))
     return probes
 
 
@@ -41,8 +42,17 @@ def warnings(bots: Sequence[Bot], probes: Sequence[Probe], game: Game | None = N
 
 def game_warnings(result: Result) -> list[str]:
     """What only playing showed. The lines repeat from game to game, and those of `warnings`: show each once."""
-    return [line for seat in result.seats for line in hidden_variable_warnings(seat.bot, seat.hidden_variables)]
+    lines = []
+    for seat in result.seats:
+        lines += hidden_variable_warnings(seat.bot, seat.hidden_variables)
+        lines += _last_refusal(seat.bot, seat.log) if seat.failure else []
+    return lines
 
 
 def hidden_variable_warnings(bot: str, names: Sequence[str]) -> list[str]:
     return [f"{bot} reads {name}, which is set but hidden from bots. To pass it in: --env {name}" for name in names]
+
+
+def _last_refusal(bot: str, log: str) -> list[str]:
+    """The log itself names no option, because a hosted league shows it to people who have none."""
+    return [f"{line[:300]} If you trust {bot}, --trust {bot} lifts the sandbox." for line in refusals_in(log)[-1:]]

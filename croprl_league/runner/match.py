@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import msgspec
 from msgspec.structs import astuple
 
 from croprl_league.config.climates import climate_name
@@ -12,12 +11,15 @@ from croprl_league.games.interface import ACTIVE, DONE, FAILED, INVALID, Episode
 from croprl_league.replays import files as replays
 from croprl_league.runner.bots.snapshots import Snapshot
 from croprl_league.runner.guest import wire
+from croprl_league.runner.process.audit import peak_memory
 from croprl_league.runner.process.launcher import Launcher
 from croprl_league.runner.process.seat import Seat
 from croprl_league.runner.process.table import Table
 from croprl_league.runner.results import Failure, Match, Probe, Result, SeatResult
-from croprl_league.seeds import derive_seed
+from croprl_league.runner.turns import ask_seats, bot_entropy, first_allowance, rehearse, seat_bots
 from croprl_league.text import defuse, printable
+
+__all__ = ["ask_seats", "bot_entropy", "play", "probe"]
 
 Steer = Callable[[Episode, list[Any]], None]
 
@@ -30,14 +32,13 @@ def play(match: Match[Snapshot], launcher: Launcher, steer: Steer | None = None)
     states = [episode.state()] if match.replay else []
     step = 0
     launcher.trim()
-    with Table() as table:
-        configuration = msgspec.msgpack.encode(episode.configuration)
-        for index, bot in enumerate(match.bots):
-            table.add(launcher.seat(bot, wire.PLAY, bot_entropy(match.seed, index), configuration))
-        seats = dict(enumerate(table.seats))
+    rehearse(match, launcher)
+    with Table(match.patience) as table:
+        seats = seat_bots(episode, match.seed, dict(enumerate(match.bots)), launcher, table, match.load_once)
         while ACTIVE in episode.statuses:
             actions, faults = ask_seats(episode, table, seats, step)
             if steer:
+                table.pause()
                 steer(episode, actions)
             episode.step(actions, faults)
             _review_step(episode, seats, results, faults, step)
@@ -52,6 +53,7 @@ def play(match: Match[Snapshot], launcher: Launcher, steer: Steer | None = None)
             result.illegal, result.accounts = episode.illegal_actions(index), episode.accounts(index)
             result.log, result.slowest_step = seat.log(), seat.slowest
             result.seconds, result.moves, result.warning = seat.total_seconds, seat.moves, seat.warning
+            result.hidden_variables = launcher.hidden_variables(seat)
     outcome = Result(match.seed, climate_name(match.settings), step, results)
     if match.replay:
         endings = [
@@ -67,39 +69,15 @@ def probe(match: Match[Snapshot], launcher: Launcher) -> Probe:
     game, (bot,) = load_game(match.game), match.bots
     episode = game.start(match.settings, match.seed, game.seat_counts[0])
     launcher.trim()
+    rehearse(match, launcher)
     with Table() as table:
-        seat = table.add(launcher.seat(bot, wire.PROBE))
-        seat.ask(None, 0, episode.configuration["actTimeout"] + episode.overage[0])
-        table.gather()
+        seat = table.add(launcher.seat(bot, wire.PROBE, loading_time=match.load_once * first_allowance(episode)))
+        entry = printable(defuse(str(table.ask(seat, None, first_allowance(episode)))[:100]))
     episode.step([None] * len(episode.statuses), {})  # rules that need compiling get it now, before many workers play
+    hidden = launcher.hidden_variables(seat)
     if seat.fault:
-        return Probe(error=seat.message, log=seat.log())
-    said = seat.answer if isinstance(seat.answer, dict) else {}
-    entry, warning = (printable(defuse(str(said.get(key, ""))[:1000])) for key in ("entry", "warning"))
-    return Probe("", entry, warning, launcher.survey(bot).habits, seat.log())
-
-
-def bot_entropy(seed: int, seat: int) -> int:
-    """Seeds a bot's global random generators. The episode's seed can't be worked out from it."""
-    return derive_seed(seed, f"bot in seat {seat}")
-
-
-def ask_seats(episode: Episode, table: Table, seats: dict[int, Seat], step: int) -> tuple[list[Any], dict[int, str]]:
-    """The arguments of `episode.step`, from those of these seats that are to move. Their time is charged."""
-    limit = episode.configuration["actTimeout"]
-    asked = [(index, seat) for index, seat in seats.items() if episode.statuses[index] == ACTIVE]
-    for index, seat in asked:
-        seat.ask(episode.parcel(index), step, limit + episode.overage[index])
-    table.gather()
-
-    actions, faults = [None] * len(episode.statuses), {}
-    for index, seat in asked:
-        actions[index] = seat.answer
-        if seat.fault:
-            faults[index] = seat.fault
-        if seat.seconds > limit and not seat.debugging:
-            episode.overage[index] -= seat.seconds - limit
-    return actions, faults
+        return Probe(error=seat.message, log=seat.log(), hidden_variables=hidden)
+    return Probe("", entry, seat.warning, launcher.survey(bot).habits, seat.log(), hidden)
 
 
 def _review_step(
@@ -126,5 +104,5 @@ def _note_failure(episode: Episode, index: int, seat: Seat, result: SeatResult, 
 
 
 def _inspect(game: Game, seat: Seat, result: SeatResult) -> None:
-    result.peak_memory = seat.meter.peak_memory() if seat.running else 0
+    result.peak_memory = peak_memory(seat.pid, seat.origin.tree.members()) if seat.running else 0
     result.caveats = [caveat for kind in seat.converted if (caveat := game.kaggle_caveat(kind))]

@@ -2,7 +2,7 @@
 
 import io
 import json
-from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -17,8 +17,8 @@ from croprl_league.runner.process.seat import Seat
 
 def seat_after(body, kind=wire.ANSWER, seconds=0.0):
     pipes = io.BytesIO(), io.BytesIO(wire.HEADER.pack(len(body), kind, seconds) + body), io.BytesIO()
-    origin = SimpleNamespace(start=lambda imports: (0, *pipes), stop=lambda pid: None, exit_code=lambda pid: 1)
-    seat = Seat(Snapshot("bot", "", "/bot", "bot.py", True, False), origin, [], None)
+    origin = Mock(start=lambda: (0, *pipes), exit_code=lambda: 1, confined=True, setup=Mock(folder="/bot"))
+    seat = Seat(Snapshot("bot", "", "/bot", "bot.py"), origin)
     seat.ask(None, 0, 1.0)
     while seat.waiting:
         seat.read_reply()
@@ -49,7 +49,7 @@ def test_a_numpy_class_is_unreadable_and_no_crash():
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
-@given(st.binary(max_size=20) | st.text().map(json.dumps).map(str.encode), st.integers(0, 4), st.floats(width=32))
+@given(st.binary(max_size=20) | st.text().map(json.dumps).map(str.encode), st.integers(0, 5), st.floats(width=32))
 def test_any_reply_is_an_answer_or_a_printable_fault(body, kind, seconds):
     seat = seat_after(body, kind, seconds)
     assert 0 <= seat.seconds < 1

@@ -8,8 +8,6 @@ from contextlib import ExitStack
 from types import CodeType
 from typing import Any
 
-import msgspec
-
 from croprl_league.agents import Agent, load_agent
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
@@ -18,13 +16,12 @@ from croprl_league.games.interface import ACTIVE, INVALID, Json
 from croprl_league.runner import match
 from croprl_league.runner.bots.bot import Bot, load_bot
 from croprl_league.runner.bots.snapshots import Snapshot, shelve
-from croprl_league.runner.guest import wire
 from croprl_league.runner.guest.loading import ENTRY
 from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.runner.process.launcher import Launcher
-from croprl_league.runner.process.seat import Seat
 from croprl_league.runner.process.table import Table
 from croprl_league.runner.results import Match
+from croprl_league.runner.turns import ask_seats, seat_bots
 from croprl_league.structs import structs
 
 Opponent = str | os.PathLike[str] | Callable[..., Any]
@@ -49,19 +46,15 @@ class Opponents:
             raise InputError("This environment was closed. Make a new one.")
         self._game.close()
         self._table = self._game.enter_context(Table())
-        self._seats: dict[int, Seat] = {}
-        self._functions: dict[int, Callable[[Json], Any]] = {}
-        for seat, bot in self._bots.items():
-            if isinstance(bot, Snapshot) and self._launcher:
-                configuration = msgspec.msgpack.encode(episode.configuration)
-                process = self._launcher.seat(bot, wire.PLAY, match.bot_entropy(episode.seed, seat), configuration)
-                self._seats[seat] = self._table.add(process)
-            else:
-                self._functions[seat] = _bound(bot, structs(episode.configuration))
+        files = {seat: bot for seat, bot in self._bots.items() if isinstance(bot, Snapshot)}
+        self._seats = seat_bots(episode, episode.seed, files, self._launcher, self._table) if self._launcher else {}
+        self._functions = {
+            seat: _bound(bot, structs(episode.configuration)) for seat, bot in self._bots.items() if seat not in files
+        }
 
     def act(self, episode: CropEpisode) -> tuple[list[Any], dict[int, str]]:
         """An action for every seat, with None for seat 0, and the seats that just failed."""
-        actions, faults = match.ask_seats(episode, self._table, self._seats, int(episode.games["step"][0]))
+        actions, faults = ask_seats(episode, self._table, self._seats, int(episode.games["step"][0]))
         for seat, fault in faults.items():
             if fault != INVALID:  # which only costs the penalty
                 warnings.warn(f"The opponent in seat {seat} forfeits. {self._seats[seat].message}", stacklevel=1)

@@ -1,12 +1,15 @@
 """Puts bots' files on disk, each in a folder of its own, for their processes to load."""
 
+import math
 import shutil
 import tempfile
-from collections.abc import Container, Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from croprl_league.runner.bots.bot import Bot
+from cachetools import LRUCache
+
+from croprl_league.runner.bots.record import Bot
 
 
 @dataclass(frozen=True)
@@ -16,9 +19,11 @@ class Snapshot:
     name: str
     digest: str
     folder: str
-    entry_label: str
-    lone_file: bool
-    remote: bool
+    entry_label: str = ""
+    remote: bool = False
+    trusted: bool = False
+    executables: frozenset[str] = frozenset()
+    environment: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
 
 
 def shelve(bot: Bot, workspace: Path) -> Snapshot:
@@ -30,31 +35,37 @@ def shelve(bot: Bot, workspace: Path) -> Snapshot:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
             Path(draft, "bot").rename(folder)
-    return Snapshot(bot.name, bot.digest, str(folder), bot.entry_label, bot.lone_file, bot.remote)
+    for name in bot.executables:  # the digest doesn't cover run bits
+        if not (folder / name).stat().st_mode & 0o100:
+            (folder / name).chmod(0o755)
+    return Snapshot(
+        bot.name, bot.digest, str(folder), bot.entry_label, bot.remote, bot.trusted, bot.executables, bot.environment
+    )
 
 
 class Stock:
     """Which bots a place holds, so that it doesn't grow for ever however many pass through it."""
 
     def __init__(self, capacity: int = 2**30) -> None:
-        self._capacity, self._total = capacity, 0  # bytes
-        self._sizes: dict[str, int] = {}  # by digest, the one used longest ago first
+        self._capacity = capacity  # bytes
+        self._sizes = LRUCache[str, int](math.inf, int)  # by digest; only `surplus` knows which may be dropped
 
     def __contains__(self, digest: object) -> bool:
         return digest in self._sizes
 
     def use(self, bot: Bot) -> None:
-        if bot.digest in self._sizes:
-            self._sizes[bot.digest] = self._sizes.pop(bot.digest)
-        else:
+        if self._sizes.get(bot.digest) is None:
             self._sizes[bot.digest] = sum(len(content) + 8192 for content in bot.files.values())
-            self._total += self._sizes[bot.digest]
 
     def surplus(self, in_use: Container[str]) -> Iterator[str]:
         """Forgets and yields the digests to drop."""
-        for digest in list(self._sizes) if self._total > self._capacity else ():
-            if self._total > self._capacity and digest not in in_use:
-                self._total -= self._sizes.pop(digest)
+        for _ in range(len(self._sizes)):
+            if self._sizes.currsize <= self._capacity:
+                break
+            digest, size = self._sizes.popitem()
+            if digest in in_use:
+                self._sizes[digest] = size
+            else:
                 yield digest
 
 

@@ -5,6 +5,7 @@ as lasting are decoded once and shared between steps, until the bot first change
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import msgpack
@@ -37,19 +38,31 @@ _make = struct_maker(Watched)
 
 
 class Inputs:
-    def __init__(self) -> None:
-        self._kept: dict[bytes, Any] = {}
+    def __init__(self, packed_configuration: bytes, raw_path: str | None) -> None:
+        self._packed_configuration, self._raw_path = packed_configuration, raw_path
+        self._configuration: Any = None
+        self._decode_once = lru_cache(_KEPT)(self._decode)
         self._lists: list[list[Any]] = []  # a list can't report a change, so these are compared with copies
         self._copies: list[list[Any]] = []
 
-    def observation(self, packed: bytes) -> Struct:
-        """From a dict, or from (dict, more keys, their values)."""
+    def arguments(self, packed: bytes, count: int) -> tuple[Struct, ...]:
+        """The first `count` of the observation and the configuration."""
         global _changed
         try:
             _changed = _changed or self._lists != self._copies
         except ValueError:  # the bot put an array in one
             _changed = True
-        parts = msgpack.unpackb(packed, object_hook=_make, ext_hook=self.lasting, strict_map_key=False)
+        if count < 2:
+            return (self._observation(packed),) if count else ()
+        if _changed or self._configuration is None:
+            self._configuration = self._decode(self._packed_configuration)
+            if self._raw_path:
+                dict.__setitem__(self._configuration, "__raw_path__", self._raw_path)  # as env.run adds it
+        return self._observation(packed), self._configuration
+
+    def _observation(self, packed: bytes) -> Struct:
+        """From a dict, or from (dict, more keys, their values)."""
+        parts = msgpack.unpackb(packed, object_hook=_make, ext_hook=self._lasting, strict_map_key=False)
         if isinstance(parts, Struct):
             return parts
         first, keys, values = parts
@@ -57,17 +70,12 @@ class Inputs:
         merged.update(zip(keys, values))
         return _make(merged)
 
-    def lasting(self, _: int, packed: bytes) -> Any:
-        if _changed:
-            return msgpack.unpackb(packed, object_hook=_make, ext_hook=self.lasting, strict_map_key=False)
-        value = self._kept.pop(packed, None)
-        if value is None:
-            hooks = {"object_hook": _make, "ext_hook": self.lasting, "list_hook": self._watch_list}
-            value = msgpack.unpackb(packed, strict_map_key=False, **hooks)
-            if len(self._kept) >= _KEPT:
-                del self._kept[next(iter(self._kept))]
-        self._kept[packed] = value  # last in order, so that the one unused for longest goes first
-        return value
+    def _lasting(self, _: int, packed: bytes) -> Any:
+        return self._decode(packed) if _changed else self._decode_once(packed)
+
+    def _decode(self, packed: bytes) -> Any:
+        watch = None if _changed else self._watch_list
+        return msgpack.unpackb(packed, object_hook=_make, ext_hook=self._lasting, list_hook=watch, strict_map_key=False)
 
     def _watch_list(self, items: list[Any]) -> list[Any]:
         self._lists.append(items)

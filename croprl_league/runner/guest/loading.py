@@ -1,56 +1,46 @@
 """Loads a bot as Kaggle does, and describes what goes wrong."""
 
-import marshal
+import contextlib
+import errno
 import os
 import sys
 import traceback
 import types
-from importlib.machinery import SourceFileLoader
-from typing import Any
 
 from croprl_league.agents import Agent, LoadError, agent_in
 from croprl_league.runner import limits
-from croprl_league.runner.guest.seeding import seed_generators
+from croprl_league.runner.guest.seeding import Generators
 from croprl_league.structs import Struct
 
 ENTRY = "main.py"
-_CACHED_ENTRY = f"__pycache__/main.{sys.implementation.cache_tag}.pyc"
-_PYC_HEADER_BYTES = 16
+_IF_YOURS = "If it is your own, send it with the bot: name it in a comment, as in # croprl: include NAME"
+
+
+class Program:
+    """A bot's file, compiled and not yet run. Modules beside it can be imported from now on."""
+
+    def __init__(self, path: str) -> None:
+        module = sys.modules["main"] = types.ModuleType("main")
+        module.__file__ = self.path = path
+        self.namespace = vars(module)
+        sys.path.append(os.path.dirname(path))
+        self.code: types.CodeType | None = None  # what is left to run
+        with contextlib.suppress(Exception):  # `load` will say why
+            self.code = self._compile()
+
+    def load(self) -> Agent:
+        exec(self.code or self._compile(), self.namespace)
+        return agent_in(self.namespace)
+
+    def _compile(self) -> types.CodeType:
+        with open(self.path, "rb") as file:
+            return compile(file.read(), self.path, "exec", dont_inherit=True)
 
 
 def load_file(path: str, entropy: int) -> Agent:
     """Load a bot's own file in this process, seeded as a game's process is by `match.bot_entropy`."""
-    seed_generators(entropy)
-    with open(path, "rb") as file:
-        code = compile(file.read(), path, "exec", dont_inherit=True)
-    namespace = main_module(path)
-    exec(code, namespace)
-    return agent_in(namespace)
-
-
-def main_module(path: str) -> dict[str, Any]:
-    """The globals in which a bot's file runs. Modules beside it can be imported from now on."""
-    module = sys.modules["main"] = types.ModuleType("main")
-    module.__file__ = path
-    sys.path.append(os.path.dirname(path))
-    return vars(module)
-
-
-def load_folder(folder: str) -> Agent:
-    namespace = main_module(os.path.join(folder, ENTRY))
-    exec(_entry_code(folder), namespace)
-    return agent_in(namespace)
-
-
-def _entry_code(folder: str) -> Any:
-    """The survey's bytecode, read without the import system, whose code each fork would have to copy."""
-    try:
-        cached = os.open(f"{folder}/{_CACHED_ENTRY}", os.O_RDONLY | getattr(os, "O_BINARY", 0))
-    except FileNotFoundError:  # it didn't compile, and this will say why
-        return SourceFileLoader("main", os.path.join(folder, ENTRY)).get_code("main")
-    data = os.read(cached, os.fstat(cached).st_size)
-    os.close(cached)
-    return marshal.loads(data[_PYC_HEADER_BYTES:])
+    Generators().seed(entropy)
+    return Program(path).load()
 
 
 def describe(error: BaseException, folder: str, label: str) -> str:
@@ -74,7 +64,12 @@ def describe(error: BaseException, folder: str, label: str) -> str:
     elif isinstance(error, SystemExit):
         cause = f"It called sys.exit({'' if error.code is None else repr(error.code)[:200]})"
     elif isinstance(error, ModuleNotFoundError):
-        cause = f"{error}. Install it, or if it is yours: a bot with several files is a folder with main.py"
+        cause = f"{error}. It is not among the libraries installed here. {_IF_YOURS}"
+    elif isinstance(error, FileNotFoundError):
+        cause += f". {_IF_YOURS}"
+    elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
+        room = f"{limits.SCRATCH_BYTES // limits.MEGABYTE} MB and {limits.SCRATCH_FILES:,} files"
+        cause += f". A confined bot may write {room}"
     elif isinstance(error, AttributeError) and isinstance(error.obj, Struct):
         cause = f"AttributeError: {unknown('key', error.name, map(str, error.obj))}"[:500]
     elif isinstance(error, MemoryError):

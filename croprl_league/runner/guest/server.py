@@ -1,10 +1,9 @@
-"""The fork server: a small, clean parent that loads libraries once, and forks a fresh process for each bot and game.
+"""The fork server: a small, clean parent that loads libraries once, and forks a cell for each bot.
 
-It never sees a seed or a bot's code: those go straight to the child, over the child's own pipe.
+It never sees a seed, a bot's code or a passed variable: those go straight to the cell, over the cell's own pipes.
 """
 
 import contextlib
-import ctypes
 import faulthandler
 import gc
 import importlib
@@ -14,55 +13,46 @@ import os
 import signal
 import socket
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any, NoReturn
 
-from croprl_league.runner.guest.serving import Channel, serve
+import msgpack
 
-if TYPE_CHECKING:
-    from croprl_league.runner.guest.confinement import Confinement
+from croprl_league.runner.guest.home import Home
+from croprl_league.runner.guest.serving import serve
+from croprl_league.runner.guest.wire import Channel
 
-_SET_DEATH_SIGNAL = 1  # PR_SET_PDEATHSIG
 _SHOWPIECES = ("this", "antigravity")  # importing these does something
 
 
-def run_server(control_fd: int, sandbox: dict[str, Any] | None) -> None:
-    control = socket.socket(fileno=control_fd)
-    _prepare()
-    confinement = None
-    if sandbox:
-        from croprl_league.runner.guest.confinement import Confinement
+def run_server(control_fd: int, sandbox: dict[str, Any] | None) -> NoReturn:
+    from croprl_league.runner.guest.cell import run_cell  # these need Linux
+    from croprl_league.runner.guest.sandbox import kernel
+    from croprl_league.runner.guest.sandbox.confinement import Confinement
 
-        confinement = Confinement(**sandbox)
-    prctl, server = ctypes.CDLL(None).prctl, os.getpid()
+    _prepare()
+    confinement = Confinement(**sandbox) if sandbox else None
+    control, cells = socket.socket(fileno=control_fd), set[int]()
+    kernel.prctl(kernel.ADOPT_ORPHANS, 1)
     gc.freeze()  # else a child's collector would touch, and so copy, every page
-    control.send(b"0")
-    while True:
-        message, descriptors, _, _ = socket.recv_fds(control, 2**16, 3)
-        if not message:
-            os._exit(0)  # the runner has gone, and the bots go with this process
-        command, argument = json.loads(message)
-        answer = 0
-        if command == "import":
-            _preload(argument, confinement)
-        elif command == "wait":
-            answer = os.waitstatus_to_exitcode(os.waitpid(argument, 0)[1])
-        else:
-            for finished in argument:  # only now may their ids be used again
-                os.waitpid(finished, 0)
-            answer = os.fork()
-            if answer == 0:
-                prctl(_SET_DEATH_SIGNAL, signal.SIGKILL.value, 0, 0, 0)
-                if os.getppid() != server:
-                    os._exit(1)
-                os.close(control_fd)
-                requests, replies, log = descriptors
-                os.dup2(log, 1)
-                os.dup2(log, 2)
-                os.close(log)
-                serve(Channel(requests, replies), confinement)
+    try:
+        while True:
+            control.send(b"ready")
+            message, descriptors, _, _ = socket.recv_fds(control, 2**16, 1)
+            if not message:
+                break
+            _preload(json.loads(message))
+            _reap(cells)
             for descriptor in descriptors:
+                cell = confinement.fork_cell() if confinement else os.fork()
+                if cell == 0:
+                    control.close()
+                    os.set_inheritable(descriptor, False)
+                    run_cell(socket.socket(fileno=descriptor), confinement)
+                cells.add(cell)
                 os.close(descriptor)
-        control.send(b"%d" % answer)
+    finally:
+        _end(cells)
+    os._exit(0)
 
 
 def run_alone() -> None:
@@ -71,8 +61,29 @@ def run_alone() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     _prepare()
-    _preload(json.loads(channel.receive()), None)
-    serve(channel, None)
+    _preload(msgpack.unpackb(channel.receive()))
+    serve(channel, Home(msgpack.unpackb(channel.receive()), None))
+
+
+def _end(cells: set[int]) -> None:
+    """The runner has gone, or is done. A cell is a process group, which no confined process can leave."""
+    for cell in cells:
+        with contextlib.suppress(OSError):
+            os.kill(cell, signal.SIGKILL)
+            os.killpg(cell, signal.SIGKILL)
+    for cell in cells:
+        with contextlib.suppress(ChildProcessError):
+            while os.waitpid(-cell, 0):
+                pass
+
+
+def _reap(cells: set[int]) -> None:
+    with contextlib.suppress(ChildProcessError):
+        while ended := os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            _end(cells & {ended.si_pid})
+            cells.discard(ended.si_pid)
+            with contextlib.suppress(ChildProcessError):
+                os.waitpid(ended.si_pid, 0)
 
 
 def _prepare() -> None:
@@ -84,14 +95,15 @@ def _prepare() -> None:
     faulthandler.enable()  # shows the line of a segfault, and of a timeout
 
 
-def _preload(names: list[str], confinement: "Confinement | None") -> None:
+def _preload(names: list[str]) -> None:
+    had_numba = "numba" in sys.modules
     for name in names:
         if "__main__" not in name and name.split(".")[0] not in _SHOWPIECES:
             with contextlib.suppress(BaseException):  # the bot will meet the error itself, with its line
                 importlib.import_module(name)
     if "numpy" in sys.modules:
         importlib.import_module("numpy.random")  # numpy would load it on first use, in every game
+    if "numba" in sys.modules and not had_numba:
+        sys.modules["numba"].njit(lambda: 0)()  # most of numba loads with the first function that it compiles
     sys.stdout.flush()
     gc.freeze()
-    if confinement:
-        confinement.measure()

@@ -1,115 +1,91 @@
-"""A bot's process, from its job to its end: load the bot, then answer each observation."""
+"""A game's process, from its job to its end: load the bot, then answer each observation."""
 
-import json
 import os
 import sys
 from functools import partial
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 import msgpack
 
 from croprl_league.agents import Agent
 from croprl_league.runner.guest import wire
 from croprl_league.runner.guest.encoding import ActionEncoder, UnreadableError
+from croprl_league.runner.guest.home import Home
 from croprl_league.runner.guest.inputs import Inputs
-from croprl_league.runner.guest.loading import describe, load_folder
-from croprl_league.runner.guest.refusals import explain_refusals
-from croprl_league.runner.guest.seeding import seed_generators
-
-if TYPE_CHECKING:
-    from croprl_league.runner.guest.confinement import Confinement
+from croprl_league.runner.guest.loading import describe
+from croprl_league.runner.guest.reuse import compiled
+from croprl_league.runner.guest.wire import Channel
 
 
-class Channel:
-    def __init__(self, inward: int, outward: int) -> None:
-        self._inward, self._outward, self._inbox = inward, outward, b""
-
-    def receive(self) -> bytes:
-        data, start = self._inbox, wire.LENGTH.size
-        while len(data) < start or len(data) < (end := start + wire.LENGTH.unpack_from(data)[0]):
-            data += os.read(self._inward, 2**16) or os._exit(0)  # at the end of the pipe, the runner has gone
-        self._inbox = data[end:]
-        return data[start:end]
-
-    def send(self, kind: int, body: bytes, seconds: float = 0.0) -> None:
-        data = wire.HEADER.pack(len(body), kind, seconds) + body
-        while data:
-            data = data[os.write(self._outward, data) :]
-
-    def tell(self, kind: int, value: Any, seconds: float = 0.0) -> None:
-        self.send(kind, json.dumps(value, ensure_ascii=False).encode(errors="replace"), seconds)
-
-
-def serve(channel: Channel, confinement: "Confinement | None") -> NoReturn:
-    """Never returns, so that no failure can fall back into the fork server's code."""
+def serve(channel: Channel, home: Home) -> NoReturn:
+    """Never returns, so that no failure can fall back into the cell's code."""
     try:
         job = msgpack.unpackb(channel.receive())
-        _settle_in(job, channel, confinement)
-        _work(job, channel)
+        home.enter(job["entropy"])
+        if not home.confinement:
+            sys.breakpointhook = partial(_debug, channel)
+        _work(job, home, channel)
     except BaseException:
         sys.excepthook(*sys.exc_info())
     finally:
         os._exit(1)
 
 
-def _settle_in(job: Any, channel: Channel, confinement: "Confinement | None") -> None:
-    folder, scratch = job["folder"], job["scratch"]
-    if confinement:
-        confinement.confine_bot(folder, writable=folder if job["kind"] == wire.SURVEY else scratch)
-        os.environ["HOME"] = os.environ["TMPDIR"] = scratch
-        if "tempfile" in sys.modules:
-            sys.modules["tempfile"].tempdir = scratch  # type: ignore[attr-defined]
-        os.chdir(scratch)
-        explain_refusals(confinement.covers, folder, scratch)
-    else:
-        sys.breakpointhook = partial(_debug, channel)
-    if not job["lone_file"]:
-        os.chdir(folder)  # for open("weights.npy")
-    seed_generators(job["entropy"])
-
-
-def _work(job: Any, channel: Channel) -> None:
+def _work(job: Any, home: Home, channel: Channel) -> None:
     request = channel.receive()  # the clock starts with this, so loading counts towards the first step, as in Kaggle
-    if job["kind"] == wire.SURVEY:
-        from croprl_league.runner.guest.survey import survey
-
-        return channel.tell(wire.ANSWER, survey(job["folder"]))
     agent, started = None, perf_counter()
     try:
-        agent = load_folder(job["folder"])
-        if job["kind"] == wire.PROBE:
-            return channel.tell(wire.ANSWER, {"entry": agent.name[:100], "warning": agent.warning[:1000]})
-        if agent.warning:
-            channel.tell(wire.NOTE, {"warning": agent.warning[:1000]})
-        _play(agent, job["configuration"], request, perf_counter() - started, channel)
+        if job["kind"] == wire.SURVEY:
+            from croprl_league.runner.guest.survey import survey
+
+            channel.tell(wire.ANSWER, survey(home.folder))
+            channel.receive()
+        else:
+            agent = home.program.load()
+            if agent.warning:
+                home.notes["warning"] = agent.warning[:1000]
+            if job["kind"] == wire.PROBE:
+                _send_notes(home, channel)
+                return channel.tell(wire.ANSWER, agent.name[:100])
+            _play(agent, Inputs(job["configuration"], home.raw_path), request, started, home, channel)
+        channel.send(wire.COMPILED, compiled.pack(home.folder))
     except BaseException as error:
         sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-        message = describe(error, job["folder"], job["label"])
+        message = describe(error, home.folder, home.label)
         _flush()
+        _send_notes(home, channel)
         channel.tell(wire.RAISED, f"{message} {agent.warning if agent else ''}".strip()[:2000])
 
 
-def _play(agent: Agent, packed_configuration: bytes, request: bytes, loading_time: float, channel: Channel) -> None:
-    inputs, encoder, noted = Inputs(), ActionEncoder(), 0
-    while True:
-        arguments = [inputs.observation(request)] if agent.arguments else []
-        if agent.arguments == 2:
-            arguments.append(inputs.lasting(0, packed_configuration))
+def _play(agent: Agent, inputs: Inputs, request: bytes, loading_began: float, home: Home, channel: Channel) -> None:
+    encoder, noted, loading_time = ActionEncoder(), 0, perf_counter() - loading_began
+    call, count, notes = agent.call, agent.arguments, home.notes
+    while request != wire.NOTHING:
+        arguments = inputs.arguments(request, count)
         started = perf_counter() - loading_time
-        action = agent.call(*arguments)
+        action = call(*arguments)
         seconds, loading_time = perf_counter() - started, 0.0
         _flush()
-        try:
-            body = b"%d" % action if type(action) is int and 0 <= action < 2**63 else encoder.encode(action)
-        except UnreadableError as error:
-            channel.tell(wire.UNREADABLE, str(error), seconds)
+        kind = wire.ANSWER
+        if type(action) is int and 0 <= action < 2**63:
+            body = b"%d" % action
         else:
+            try:
+                body = encoder.encode(action)
+            except UnreadableError as error:
+                kind, body = wire.UNREADABLE, encoder.encode(str(error))
             if len(encoder.converted) > noted:
-                noted = len(encoder.converted)
-                channel.tell(wire.NOTE, {"converted": sorted(encoder.converted)})
-            channel.send(wire.ANSWER, body, seconds)
+                noted, notes["converted"] = len(encoder.converted), sorted(encoder.converted)
+        if notes:
+            _send_notes(home, channel)
+        channel.send(kind, body, seconds)
         request = channel.receive()
+
+
+def _send_notes(home: Home, channel: Channel) -> None:
+    channel.tell(wire.NOTE, home.notes)
+    home.notes.clear()
 
 
 def _flush() -> None:
@@ -123,5 +99,8 @@ def _debug(channel: Channel) -> None:
 
     channel.tell(wire.NOTE, {"debugging": True})
     keyboard, screen = ("CONIN$", "CONOUT$") if os.name == "nt" else ("/dev/tty", "/dev/tty")
-    debugger = pdb.Pdb(stdin=open(keyboard), stdout=open(screen, "w", buffering=1))  # noqa: SIM115
+    keys = open(keyboard)  # noqa: SIM115
+    if sys.platform == "linux":
+        os.setpgid(0, os.tcgetpgrp(keys.fileno()))  # only the terminal's foreground group may read from it
+    debugger = pdb.Pdb(stdin=keys, stdout=open(screen, "w", buffering=1))  # noqa: SIM115
     debugger.set_trace(sys._getframe(1))

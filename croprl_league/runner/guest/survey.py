@@ -2,35 +2,54 @@
 
 import ast
 import contextlib
-import importlib.util
 import os
 import py_compile
 from collections.abc import Iterator
+from typing import Any
 
 from croprl_league.runner.guest.loading import ENTRY
+from croprl_league.runner.guest.reuse.moments import called, lines_that_keep_a_moment
 
 _MOST_IMPORTS = 300
 _GENERATORS = ("Random", "SystemRandom", "default_rng", "RandomState")  # with no seed, these draw from the system
 
 
-def survey(folder: str) -> dict[str, list[str]]:
-    """`imports` are dotted names, some of them not modules. `habits` are those that league/checking.py explains."""
-    imports: set[str] = set()
-    habits: set[str] = set()
+def survey(folder: str) -> dict[str, Any]:
+    """The fields of `process.launcher.Survey`."""
+    imports, habits, variables = set[str](), set[str](), set[str]()
+    moments: list[int] = []
     own = {name.removesuffix(".py") for name in os.listdir(folder)}
     for parent, _, names in os.walk(folder):
         for path in (os.path.join(parent, name) for name in names if name.endswith(".py")):
+            is_entry = path == os.path.join(folder, ENTRY)
             with contextlib.suppress(Exception):  # a broken file is reported if and when the bot loads it
                 with open(path, "rb") as file:
                     tree = ast.parse(file.read())
                 imports.update(_imports(tree))
-                habits.update(_habits(tree, own, is_entry=path == os.path.join(folder, ENTRY)))
-                if not os.path.exists(importlib.util.cache_from_source(path)):
+                habits.update(_habits(tree, own, is_entry))
+                variables.update(_variables(tree))
+                moments += [line if is_entry else 0 for line in lines_that_keep_a_moment(tree, is_entry)]
+                if not is_entry:
                     py_compile.compile(
-                        path, doraise=True, invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH
+                        path, doraise=True, invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH
                     )
     foreign = [name for name in sorted(imports) if name.split(".")[0] not in own and len(name) < 150]
-    return {"imports": foreign[:_MOST_IMPORTS], "habits": sorted(habits)}
+    return {
+        "imports": foreign[:_MOST_IMPORTS],
+        "habits": sorted(habits),
+        "variables": sorted(name for name in variables if len(name) < 100)[:100],
+        "before_line": min(moments, default=2**31),
+    }
+
+
+def _variables(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        match node:
+            case (
+                ast.Call(func=ast.Attribute(value=holder, attr="get") | holder, args=[ast.Constant(str(name)), *_])
+                | ast.Subscript(value=holder, slice=ast.Constant(str(name)), ctx=ast.Load())
+            ) if (getattr(holder, "attr", None) or getattr(holder, "id", "")) in ("environ", "getenv"):
+                yield name
 
 
 def _imports(tree: ast.AST) -> Iterator[str]:
@@ -55,9 +74,9 @@ def _habits(tree: ast.AST, own: set[str], is_entry: bool) -> Iterator[str]:
             yield "late_import"
         elif is_entry and isinstance(node, ast.Name) and node.id == "__file__":
             yield "dunder_file"
-        elif isinstance(node, ast.Call) and not node.args and not node.keywords and _called(node) in _GENERATORS:
+        elif isinstance(node, ast.Call) and not node.args and not node.keywords and called(node) in _GENERATORS:
             yield "own_entropy"
-
-
-def _called(call: ast.Call) -> str:
-    return str(getattr(call.func, "attr", None) or getattr(call.func, "id", ""))
+        elif isinstance(node, ast.keyword) and node.arg == "cache" and getattr(node.value, "value", None) is not False:
+            yield "caches"
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value.startswith("/proc"):
+            yield "reads_proc"

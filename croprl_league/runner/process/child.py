@@ -1,13 +1,19 @@
-"""What the two ways of starting a bot's process share: forking.py on Linux, and spawning.py elsewhere."""
+"""What the two ways of starting a bot's process share: cell.py on Linux, and spawning.py elsewhere."""
 
 import os
 import sys
 from functools import cache
 from io import RawIOBase
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
+
+import msgspec
 
 from croprl_league import paths
+from croprl_league.runner.bots.snapshots import Snapshot
+from croprl_league.runner.guest.wire import KAGGLE_FOLDER
+from croprl_league.runner.process.metering import Members
+from croprl_league.runner.process.tree import ProcessTree
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
 
@@ -19,16 +25,54 @@ class Child(NamedTuple):
     output: RawIOBase
 
 
+class Setup(msgspec.Struct):
+    """What a process needs to move a bot in: see guest/home.py."""
+
+    snapshot: str
+    folder: str  # where the bot finds its files
+    label: str
+    remote: bool
+    environment: dict[str, str]
+    compiled: bytes
+
+    @classmethod
+    def of(cls, bot: Snapshot, scratch: str | None, compiled: bytes) -> "Setup":
+        """Without a `scratch` folder to copy them to, its files are mounted at Kaggle's path."""
+        folder = os.path.join(scratch, "agent") if scratch else KAGGLE_FOLDER
+        return cls(bot.folder, folder, bot.entry_label, bot.remote, dict(bot.environment), compiled)
+
+
+class Origin(Protocol):
+    """Where one seat's process comes from."""
+
+    setup: Setup
+    confined: bool
+    variables: set[str]  # the names in its environment, but for those passed to this bot
+    tree: ProcessTree
+
+    def start(self) -> Child: ...
+
+    def stop(self) -> None:
+        """Kill the process, and all that it started."""
+
+    def exit_code(self) -> int:
+        """Of the process that was stopped."""
+
+    def excess(self, members: Members, thorough: bool) -> str | None:
+        """The limit that the bot has passed."""
+
+
 @cache
 def sandbox_problem() -> str | None:
     """Why bots can't be confined on this machine, or None if they can."""
     if sys.platform != "linux":
         return "confinement needs Linux"
+    from croprl_league.runner.guest.sandbox.kernel import landlock_version
+
     try:
-        import landlock
         import pyseccomp
 
-        landlock.landlock_abi_version()
+        landlock_version()
     except ImportError as error:
         return f"the package {error.name} is not installed"
     except RuntimeError:

@@ -1,13 +1,14 @@
-"""The runner's end of a fork server, from which bots' processes start on Linux."""
+"""The runner's end of a fork server, from which bots' cells start on Linux."""
 
 import contextlib
 import json
 import os
-import signal
+import shutil
 import socket
 import subprocess
+import sys
 import tempfile
-from io import FileIO
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -15,33 +16,30 @@ import platformdirs
 
 from croprl_league import paths
 from croprl_league.errors import RunnerError
-from croprl_league.runner.process.child import ONE_THREAD, Child, guest_command, own_environment, site_folders
+from croprl_league.runner.process.child import ONE_THREAD, guest_command, own_environment, site_folders
 
 _PASSED_ON = ("LD_LIBRARY_PATH", "NUMBA_DISABLE_JIT", "OPENBLAS_CORETYPE")  # Python or numpy may need these to work
 _IMPORT_SECONDS = 120
+# Not all of /usr, since containers keep their owners' work in /usr/src.
+_SYSTEM = """/bin /lib /lib64 /usr/bin /usr/include /usr/lib /usr/lib64 /usr/libexec /usr/share /usr/local/bin
+    /usr/local/include /usr/local/lib /etc/alternatives /etc/ld.so.cache /etc/localtime /etc/ssl/openssl.cnf
+    /sys/devices/system/cpu"""
+
+
+class Tier(Enum):
+    UNCONFINED, LANDLOCK, NAMESPACES = range(3)
 
 
 class ForkServer:
-    def __init__(self, workspace: Path, confined: bool) -> None:
+    def __init__(self, workspace: Path, tier: Tier, libraries: frozenset[str]) -> None:
+        self.tier, self.key = tier, (tier, libraries)
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(_IMPORT_SECONDS)
-        self._imported: set[str] = set()
-        self._finished: list[int] = []
-        output, self._output = tempfile.mkstemp(dir=workspace)
-        sandbox: dict[str, Any] | None = None
-        environment, home = own_environment(), None
-        if confined:
-            from croprl_league.runner.process import syscalls  # only Linux has it
-
-            home = tempfile.mkdtemp(dir=workspace)
-            cache = _numba_cache(home)
-            libraries = [*site_folders(), str(paths.PACKAGE), str(paths.CLIMATES)]
-            sandbox = {"workspace": str(workspace), "numba_cache": cache, "libraries": libraries}
-            sandbox["filters"] = syscalls.for_fork_server(), syscalls.for_bot()
-            environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ} | ONE_THREAD
-            environment |= {"HOME": home, "TMPDIR": home, "NUMBA_CACHE_DIR": cache, "PYTHONHASHSEED": "0"}
-            environment |= {"PYTHONUTF8": "1", "MALLOC_ARENA_MAX": "2"}  # each arena takes 64 MB of address space
-        with theirs, open(output, "wb"):
+        self._folder = Path(tempfile.mkdtemp(dir=workspace))
+        confined = tier is not Tier.UNCONFINED
+        sandbox, environment = _confined(workspace, self._folder, tier) if confined else (None, own_environment())
+        self.variables = set(environment)
+        with theirs, open(self._folder / "output", "wb") as output:
             self._process = subprocess.Popen(
                 guest_command(f"run_server({theirs.fileno()}, {sandbox!r})"),
                 stdin=subprocess.DEVNULL,
@@ -49,65 +47,73 @@ class ForkServer:
                 stderr=output,
                 pass_fds=[theirs.fileno()],
                 env=environment,
-                cwd=home,
+                cwd=self._folder,
+                process_group=0,  # it must outlive a runner whose whole group is killed, to end the bots
             )
-        self._answer()
+        self._await_ready()
 
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def start(self, imports: list[str]) -> Child:
-        if new := [name for name in imports if name not in self._imported]:
-            self._imported.update(new)
-            self._ask("import", new)
-        finished, self._finished = self._finished, []
-        requests, replies, output = os.pipe(), os.pipe(), os.pipe()  # a third cheaper than sockets
-        ours = [FileIO(requests[1], "w"), FileIO(replies[0]), FileIO(output[0])]
-        theirs = requests[0], replies[1], output[1]
-        try:
-            for end in ours:
-                os.set_blocking(end.fileno(), False)
-            return Child(self._ask("fork", finished, *theirs), *ours)
-        finally:
-            for descriptor in theirs:
-                os.close(descriptor)
+    def fork(self, imports: list[str], cell_control: socket.socket) -> None:
+        self._ask(imports, [cell_control.fileno()])
 
-    def stop(self, pid: int) -> None:
-        with contextlib.suppress(ProcessLookupError):
-            os.kill(pid, signal.SIGKILL)  # safe from a reused id: the server reaps only what it is told to
-        self._finished.append(pid)
-
-    def exit_code(self, pid: int) -> int:
-        """Of a process that was stopped."""
-        self._finished.remove(pid)
-        return self._ask("wait", pid)
+    def check(self) -> None:
+        """Raises RunnerError if it has died, even just now."""
+        self._ask([], [])
 
     def close(self) -> None:
-        with contextlib.suppress(RunnerError):
-            for pid in list(self._finished):
-                self.exit_code(pid)
+        """It ends its cells first, unless it is stuck in an import."""
+        self._control.close()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(2)
         self._process.kill()
         self._process.wait()
-        self._control.close()
+        shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _ask(self, command: str, argument: Any, *descriptors: int) -> int:
+    def _ask(self, imports: list[str], descriptors: list[int]) -> None:
         with contextlib.suppress(OSError):  # if it has died, the answer says so
-            socket.send_fds(self._control, [json.dumps([command, argument]).encode()], descriptors)
-        return self._answer()
+            socket.send_fds(self._control, [json.dumps(imports).encode()], descriptors)
+        self._await_ready()
 
-    def _answer(self) -> int:
-        try:
-            return int(self._control.recv(32))
-        except (OSError, ValueError):
-            self._process.kill()
-            self._process.wait()
-            output = Path(self._output).read_bytes()[-1000:].decode(errors="replace").strip()
-            raise RunnerError(f"The process that starts bots has stopped. {output}".strip()) from None
+    def _await_ready(self) -> None:
+        with contextlib.suppress(OSError):
+            if self._control.recv(32):
+                return
+        output = ""
+        with contextlib.suppress(OSError):
+            output = (self._folder / "output").read_bytes()[-1000:].decode(errors="replace").strip()
+        self.close()
+        raise RunnerError(f"The process that starts bots has stopped. {output}".strip())
 
 
-def _numba_cache(fallback: str) -> str:
+def _confined(workspace: Path, folder: Path, tier: Tier) -> tuple[dict[str, Any], dict[str, str]]:
+    """The arguments of the server's `Confinement`, and its environment."""
+    from croprl_league.runner.process import syscalls  # only Linux has it
+
+    namespaces, cache = tier is Tier.NAMESPACES, _numba_cache(folder)
+    python = [os.path.dirname(os.__file__), os.path.join(sys.prefix, "pyvenv.cfg"), os.path.dirname(sys.executable)]
+    python += [os.path.join(sys.base_prefix, name) for name in ("bin", "lib", "include")]
+    node = [os.path.realpath(path)] if (path := shutil.which("node")) else []  # version managers keep it in the home
+    readable = [*_SYSTEM.split(), *python, *node, *site_folders(), str(paths.PACKAGE), str(paths.CLIMATES)]
+    sandbox = {
+        "workspace": str(workspace),
+        "cache": cache,
+        "readable": readable,
+        "filters": (syscalls.for_fork_server(namespaces), syscalls.for_bot(namespaces)),
+        "root": tempfile.mkdtemp(dir=folder) if namespaces else None,
+    }
+    home = "/tmp" if namespaces else str(folder)
+    programs = [os.path.dirname(sys.executable), "/usr/local/bin", "/usr/bin", "/bin", *map(os.path.dirname, node)]
+    environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ} | ONE_THREAD
+    environment |= {"HOME": home, "TMPDIR": home, "PATH": ":".join(programs), "USER": "bot", "NUMBA_CACHE_DIR": cache}
+    environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+    return sandbox, environment | {"MALLOC_ARENA_MAX": "2"}  # each arena takes 64 MB of address space
+
+
+def _numba_cache(fallback: Path) -> str:
     """Where the server keeps what installed libraries compile. Bots can read it, and not write."""
     folder = platformdirs.user_cache_path("croprl-league") / "numba"
     with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-    return str(folder) if os.access(folder, os.W_OK) else fallback
+    return str(folder) if os.access(folder, os.W_OK) else tempfile.mkdtemp(dir=fallback)

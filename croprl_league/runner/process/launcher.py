@@ -1,81 +1,118 @@
-"""Gives bots their processes, and keeps warm what they import."""
+"""Gives bots their processes, and keeps warm what they import and load."""
 
+import contextlib
+import math
 import os
 import sys
 import tempfile
-from collections import OrderedDict
-from itertools import count
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import msgspec
+from cachetools import LRUCache
 
 from croprl_league.errors import RunnerError
+from croprl_league.games.interface import TIMEOUT
+from croprl_league.runner import limits
 from croprl_league.runner.bots.snapshots import Snapshot
 from croprl_league.runner.guest import wire
+from croprl_league.runner.guest.loading import ENTRY
+from croprl_league.runner.process.cell import Cell
 from croprl_league.runner.process.child import sandbox_problem
-from croprl_league.runner.process.forking import ForkServer
+from croprl_league.runner.process.forking import Tier
+from croprl_league.runner.process.pool import CellPool
 from croprl_league.runner.process.seat import Seat
 from croprl_league.runner.process.spawning import Spawner
 from croprl_league.runner.process.table import Table
 
-_MOST_SERVERS = 8
 _SURVEY_SECONDS = 30
+_WORTH_LOADING_ONCE = 0.02  # seconds
 _CAN_FORK = sys.platform == "linux"
 
 
 class Survey(msgspec.Struct):
-    imports: list[str] = []
-    habits: list[str] = []
+    """What a bot's source shows: see guest/survey.py."""
+
+    imports: list[str] = []  # dotted names, some of them not modules
+    habits: list[str] = []  # league/check.py explains those that matter on Kaggle
+    variables: list[str] = []  # that it reads from its environment
+    before_line: int = 0  # from here on, its file must run in every game
+
+
+@dataclass
+class _Known:
+    """What this launcher has found out about a bot."""
+
+    survey: Survey = field(default_factory=Survey)
+    compiled: bytes = b""
+    surveyed: bool = False
+    rehearsed: bool = False
 
 
 class Launcher:
     """One for each worker. Snapshots must be shelved in its `workspace`. Not thread-safe."""
 
-    def __init__(self, sandbox: bool = True, workspace: Path | None = None) -> None:
+    def __init__(self, sandbox: bool = True, workspace: Path | None = None, namespaces: bool = True) -> None:
+        """Namespaces are used if they are asked for and the kernel allows them."""
         if sandbox and (problem := sandbox_problem()):
             raise RunnerError(f"Bots can't be confined here: {problem}.")
         self.sandbox = sandbox
         self._temporary = None if workspace else new_workspace()
         self.workspace = Path(self._temporary.name if self._temporary else str(workspace)).resolve()
-        self._origins: OrderedDict[tuple[bool, frozenset[str]], ForkServer | Spawner] = OrderedDict()
-        self._surveys: dict[str, Survey] = {}
-        self._scratch_root, self._serials = tempfile.mkdtemp(dir=self.workspace), count()
+        self._pool = CellPool(self.workspace, namespaces)
+        self._known = LRUCache[Hashable, _Known](256 * limits.MEGABYTE, lambda known: 2**16 + len(known.compiled))
 
-    def seat(self, bot: Snapshot, kind: str, entropy: int = 0, configuration: bytes = b"") -> Seat:
-        """A fresh process, which loads the bot when it is first asked."""
-        confined = self.sandbox and not bot.remote
-        imports = [] if kind == wire.SURVEY else self.survey(bot).imports
-        scratch = os.path.join(self._scratch_root, str(next(self._serials))) if confined else None
-        if scratch:
-            os.mkdir(scratch)
-        try:
-            seat = self._start(bot, confined, imports, scratch)
-        except RunnerError:
-            # Its server has died, perhaps of a library that this bot imports. Then the bot meets that itself.
-            self._surveys.get(bot.digest, Survey()).imports = []
-            seat = self._start(bot, confined, [], scratch)
-        job: dict[str, Any] = {"kind": kind, "folder": bot.folder, "label": bot.entry_label, "lone_file": bot.lone_file}
-        seat.send(job | {"scratch": scratch, "entropy": entropy, "configuration": configuration})
+    def seat(
+        self, bot: Snapshot, kind: str, entropy: int = 0, configuration: bytes = b"", loading_time: float = 0
+    ) -> Seat:
+        """A fresh process, which loads the bot when it is first asked.
+
+        With a `loading_time`, as much of the bot as can be is loaded once for all its games, within that time.
+        """
+        known = _Known() if kind == wire.SURVEY else self._know(bot)
+        if not _CAN_FORK:
+            seat = Seat(bot, Spawner(bot, self.workspace, known.survey.imports, known.compiled))
+        else:
+            seat = self._seat_in_cell(bot, kind, known, loading_time if self._confines(bot) else 0)
+        if seat.running:
+            seat.send({"kind": kind, "entropy": entropy, "configuration": configuration})
         return seat
 
     def survey(self, bot: Snapshot) -> Survey:
-        """What the bot's source shows. Even parsing it is left to a confined process."""
-        if bot.digest not in self._surveys:
-            with Table() as table:
-                seat = table.add(self.seat(bot, wire.SURVEY))
-                seat.ask(None, 0, _SURVEY_SECONDS)
-                table.gather()
-            self._surveys[bot.digest] = msgspec.convert(seat.answer or {}, Survey)
-        return self._surveys[bot.digest]
+        return self._know(bot).survey
 
-    def trim(self, most: int = _MOST_SERVERS) -> None:
-        """Between games: close the servers that were used longest ago."""
-        while len(self._origins) > most:
-            self._origins.popitem(last=False)[1].close()
+    def hidden_variables(self, seat: Seat) -> list[str]:
+        """Those that the bot has read or may read, and that are set here but not for it."""
+        if not seat.origin.confined:
+            return []
+        named = set(self.survey(seat.bot).variables) - seat.origin.variables - seat.bot.environment.keys()
+        return sorted((named | set(seat.missed)) & os.environ.keys())
+
+    def begin_rehearsal(self, bot: Snapshot) -> bool:
+        """True once for a bot that has numba keep what it compiles."""
+        known = self._know(bot)
+        wanted = not known.rehearsed and "caches" in known.survey.habits
+        known.rehearsed = True
+        return wanted and any(name.partition(".")[0] == "numba" for name in known.survey.imports)
+
+    def keep_compiled(self, seat: Seat, table: Table) -> None:
+        """At the end of a rehearsal."""
+        known = self._know(seat.bot)
+        known.compiled = _compiled_by(seat, table) or known.compiled
+        self._known[_identity(seat.bot)] = known
+
+    def has_namespaces(self) -> bool:
+        return self._pool.tier(self.sandbox) is Tier.NAMESPACES
+
+    def trim(self) -> None:
+        """Between games: close what was used longest ago, if there is too much."""
+        self._pool.trim()
 
     def close(self) -> None:
-        self.trim(0)
+        self._pool.close()
         if self._temporary:
             self._temporary.cleanup()
 
@@ -85,15 +122,72 @@ class Launcher:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _start(self, bot: Snapshot, confined: bool, imports: list[str], scratch: str | None) -> Seat:
-        """There is a server for each set of third-party libraries, because a fork costs more the more is loaded."""
-        key = confined, frozenset(name.partition(".")[0] for name in imports) - sys.stdlib_module_names
-        origin = self._origins.pop(key, None)
-        if origin and not origin.alive():
-            origin.close()
-            origin = None
-        self._origins[key] = origin or (ForkServer(self.workspace, confined) if _CAN_FORK else Spawner())
-        return Seat(bot, self._origins[key], imports, scratch)
+    def _confines(self, bot: Snapshot) -> bool:
+        return self.sandbox and not bot.remote and not bot.trusted
+
+    def _know(self, bot: Snapshot) -> _Known:
+        """Even parsing a bot's source is left to a confined process."""
+        if (known := self._known.get(_identity(bot))) is None:
+            with Table() as table:
+                seat = table.add(self.seat(bot, wire.SURVEY))
+                survey = msgspec.convert(table.ask(seat, None, _SURVEY_SECONDS) or {}, Survey)
+                known = self._known[_identity(bot)] = _Known(survey, _compiled_by(seat, table), surveyed=True)
+            # There, a process can be shown only its own entry in /proc, and only before any of the bot's code runs.
+            reads_proc = "reads_proc" in survey.habits or "psutil" in survey.imports
+            if reads_proc and self._confines(bot) and not self.has_namespaces():
+                survey.before_line = 0
+        return known
+
+    def _seat_in_cell(self, bot: Snapshot, kind: str, known: _Known, loading_time: float) -> Seat:
+        for attempts_left in 2, 1, 0:
+            while cell := self._pool.take(key := _purpose(bot, known, loading_time)):
+                with contextlib.suppress(RunnerError):  # it has ended, as it does if a game spoils its files
+                    return self._seat_in(cell, bot, key)
+                cell.close()
+            before_line = known.survey.before_line if loading_time and attempts_left else 0
+            cell = self._new_cell(bot, known)
+            start = cell.open(before_line, loading_time or math.inf)
+            if kind == wire.PROBE and cell.opening.fault == TIMEOUT:  # a second try would take as long again
+                cell.close()
+                return cell.opening
+            if before_line:
+                known.survey.before_line = start.before_line if start.seconds > _WORTH_LOADING_ONCE else 0
+            if not before_line or (known.survey.before_line and not start.spoiled):
+                break
+            cell.close()
+        return self._seat_in(cell, bot, _purpose(bot, known, loading_time))
+
+    def _new_cell(self, bot: Snapshot, known: _Known) -> Cell:
+        try:
+            return self._pool.new(bot, self._confines(bot), known.survey.imports, known.compiled)
+        except RunnerError:
+            # Its server has died, perhaps of a library that this bot imports. Then the bot meets that itself.
+            known.survey.imports = []
+            return self._pool.new(bot, self._confines(bot), [], known.compiled)
+
+    def _seat_in(self, cell: Cell, bot: Snapshot, key: Hashable) -> Seat:
+        seat = Seat(bot, cell, cell.close if key is None else partial(self._pool.give_back, key, cell))
+        seat.inherit(cell.opening)
+        return seat
+
+
+def _purpose(bot: Snapshot, known: _Known, loading_time: float) -> Hashable:
+    """Seats that agree in this can use one cell. None if the cell is of no further use."""
+    if not known.surveyed:
+        return None
+    entry = os.stat(os.path.join(bot.folder, ENTRY))  # a shelf may have dropped the folder, and made it anew
+    loading = len(known.compiled), known.survey.before_line if loading_time else 0
+    return _identity(bot), entry.st_mtime_ns, bot.entry_label, bot.executables, loading
+
+
+def _identity(bot: Snapshot) -> Hashable:
+    return bot.digest, bot.trusted, bot.remote, tuple(bot.environment.items())
+
+
+def _compiled_by(seat: Seat, table: Table) -> bytes:
+    seat.longest_reply = limits.COMPILED_BYTES
+    answer = table.ask(seat, None, _SURVEY_SECONDS)
+    return answer if isinstance(answer, bytes) else b""
 
 
 def new_workspace() -> tempfile.TemporaryDirectory[str]:

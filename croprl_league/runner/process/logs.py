@@ -1,6 +1,12 @@
 """A bot's output in one game, capped."""
 
+import os
+import re
+
+from croprl_league import paths
 from croprl_league.runner import limits
+from croprl_league.runner.guest.loading import ENTRY, place
+from croprl_league.runner.guest.wire import REFUSAL
 from croprl_league.text import printable
 
 REMARK = "[game] "  # starts a line that the runner added
@@ -35,3 +41,25 @@ def remarks_in(log: str, most: int = 5) -> list[str]:
     """The first few different things that the game told the bot's author."""
     lines = (line.removeprefix(REMARK) for line in log.splitlines() if line.startswith(REMARK))
     return list(dict.fromkeys(lines))[:most]
+
+
+def refusals_in(log: str) -> list[str]:
+    return [line for line in log.splitlines() if line.startswith(REFUSAL)]
+
+
+def in_authors_terms(log: str, folder: str, label: str) -> str:
+    """This machine's paths in a traceback mean nothing to the bot's author."""
+    if 'File "' not in log:
+        return log
+    log = log.replace(f'File "{os.path.join(folder, ENTRY)}"', f'File "{label}"')
+    log = re.sub(r'File "[^"\n]{0,500}?[/\\](site|dist)-packages[/\\]', 'File "', log)
+    for prefix in folder, os.path.dirname(os.__file__), paths.PACKAGE.parent:
+        log = log.replace(f'File "{prefix}{os.sep}', 'File "')
+    return log
+
+
+def place_in(output: str, folder: str, label: str) -> str:
+    """The bot's innermost line in the traceback that faulthandler printed, if it did."""
+    dump = output.rpartition("Fatal Python error")[2]
+    found = re.search(rf'File "{re.escape(folder)}.([^"]{{1,200}})", line (\d{{1,9}}) in', dump)
+    return place(found[1], found[2], label) if found else label

@@ -1,16 +1,13 @@
-"""Watches what a bot uses: time that it is to blame for, scratch space, threads and memory."""
+"""A bot's clock: the time that it is to blame for, over all of its threads and processes."""
 
-import contextlib
-import os
 import time
-from collections.abc import Iterator
-from functools import cached_property
 
-import psutil
+from croprl_league.runner.process.tree import Member
 
-from croprl_league.runner import limits
+TICK = 0.025  # seconds between looks at a bot
+_LIGHT_STEP = 0.001  # seconds of CPU
 
-TICK = 0.025  # seconds between looks at a bot that is still thinking
+Members = dict[int, Member]
 
 
 class Meter:
@@ -19,73 +16,64 @@ class Meter:
     On an idle machine that is the wall-clock time that Kaggle counts. On a busy one, it is no more than that.
     """
 
-    def __init__(self, pid: int) -> None:
-        self._pid = pid
+    def __init__(self) -> None:
         self.observed = 0.0  # seconds of this step that the runner has seen for itself
-        self._began = 0.0  # no earlier than the step did
-        self._last: tuple[float, float] | None = None  # wall-clock and CPU time at the last look
+        self._used = self._elapsed = 0.0
+        self._last: tuple[float, Members] | None = None
 
-    @cached_property
-    def _process(self) -> psutil.Process:
-        return psutil.Process(self._pid)
+    def look(self, members: Members) -> None:
+        """While the bot thinks. Its time counts from the first look of a step."""
+        now = time.monotonic()
+        (then, before), self._last = self._last or (now, members), (now, members)
+        gap = min(now - then, 4 * TICK)  # a longer one means that the whole machine was stalled or suspended
+        cpu = cpu_between(before, members)
+        if not any(member.runnable for member in members.values()):
+            self._used += cpu + gap
+        elif before.keys() - members.keys():  # a process that nobody waits for takes its last figures with it
+            self._used += max(cpu, gap / 4)
+        else:
+            self._used += cpu
+        self._elapsed += now - then
+        self.observed = min(self._used, self._elapsed)  # threads on several cores still take only wall time
 
-    def look(self) -> float:
-        """The seconds used since the last look in this step."""
-        try:
-            asleep = self._process.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP) or os.name == "nt"
-            now = time.monotonic(), sum(self._process.cpu_times()[:2])
-        except psutil.Error:
-            return 0.0
-        if not self._last:
-            self._began = now[0] - TICK
-        last, self._last = self._last or now, now
-        wall, cpu = now[0] - last[0], now[1] - last[1]
-        # Capped, because a long gap means that the whole machine was stalled or suspended.
-        used = min(wall, 4 * TICK) if asleep and not cpu else cpu
-        return min(used, now[0] - self._began - self.observed)  # threads on several cores still take only wall time
+    def interrupt(self) -> None:
+        """The runner is pausing the bot in its turn. The time until the next look is not the bot's."""
+        self._last = None
 
     def settle(self, claimed: float) -> float:
         """End the step. The bot's own figure is believed as far as the gaps between looks allow."""
-        observed, self.observed, self._last = self.observed, 0.0, None
-        if not observed:
+        if not self._last and not self._elapsed:
             return claimed if 0 <= claimed < 2 * TICK else 2 * TICK
+        observed = self.observed
+        self.observed, self._used, self._elapsed, self._last = 0.0, 0.0, 0.0, None
         return max(0.9 * observed - TICK, min(1.05 * observed + 2 * TICK, claimed), 0.0)
 
-    def excess(self, scratch: str) -> str | None:
-        """The limit that a confined bot has passed, of those that the kernel can't hold it to."""
-        sizes: dict[int, int] = {}
-        try:
-            if self._process.num_threads() > limits.THREADS:
-                return f"It started over {limits.THREADS} threads."
-            for status in self._scratch_files(scratch):
-                sizes[status.st_ino] = status.st_size
-                if len(sizes) > limits.SCRATCH_FILES:
-                    return f"It put over {limits.SCRATCH_FILES:,} files in its scratch folder."
-        except (FileNotFoundError, ProcessLookupError, psutil.Error):
-            return None  # it has just ended
-        except OSError:
-            return "It made a folder in its scratch folder that can't be measured." if sizes else None
-        if sum(sizes.values()) > limits.SCRATCH_BYTES:
-            return f"It put over {limits.SCRATCH_BYTES // limits.MEGABYTE} MB in its scratch folder."
-        return None
 
-    def peak_memory(self) -> int:
-        """In bytes, with Python and its libraries. Only Linux keeps the peak; elsewhere it is the present size."""
-        with contextlib.suppress(OSError, StopIteration), open(f"/proc/{self._pid}/status") as status:
-            return 1024 * int(next(line for line in status if line.startswith("VmHWM")).split()[1])
-        with contextlib.suppress(psutil.Error):
-            return int(self._process.memory_info().rss)
-        return 0
+class Demand:
+    """Whether a bot could take time from its rivals, if it thought alongside them or between turns.
 
-    def _scratch_files(self, scratch: str) -> Iterator[os.stat_result]:
-        for entry in os.scandir(f"/proc/{self._pid}/fd"):  # files that are deleted, but still open
-            with contextlib.suppress(OSError):
-                if (status := entry.stat()).st_nlink == 0:
-                    yield status
-        folders = [scratch]
-        while folders:
-            with contextlib.suppress(FileNotFoundError), os.scandir(folders.pop()) as entries:
-                for entry in entries:
-                    with contextlib.suppress(FileNotFoundError):
-                        yield entry.stat(follow_symlinks=False)
-                        folders += [entry.path] if entry.is_dir(follow_symlinks=False) else []
+    Once so, it stays so for the game. A light bot is never paused, which would cost more than its steps do.
+    """
+
+    def __init__(self) -> None:
+        self.crowded = False  # it has had several threads or processes
+        self.heavy = False  # that, or it computes for long
+        self._last: tuple[int, Members] | None = None
+
+    def look(self, members: Members, root: int, pid: int, moves: int) -> None:
+        self.crowded |= bool(members.keys() - {root, pid}) or (pid in members and members[pid].threads > 1)
+        self.heavy |= self.crowded
+        if self._last:
+            self.heavy |= cpu_between(self._last[1], members) > _LIGHT_STEP * (5 + moves - self._last[0])
+        self._last = moves, members
+
+
+def cpu_between(before: Members, after: Members) -> float:
+    """A process that has ended hands all its time to its parent, though most of that has been counted already."""
+    own = reaped = 0.0
+    for pid, member in after.items():
+        earlier = before.get(pid)
+        own += member.cpu - (earlier.cpu if earlier else 0)
+        reaped += member.reaped_cpu - (earlier.reaped_cpu if earlier else 0)
+    counted = sum(member.cpu + member.reaped_cpu for pid, member in before.items() if pid not in after)
+    return max(0.0, own) + max(0.0, reaped - counted)

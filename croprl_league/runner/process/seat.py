@@ -1,11 +1,11 @@
 """The runner's end of one bot's process. Nothing that comes from it is trusted."""
 
 import contextlib
+import copy
 import os
-import re
 import selectors
-import shutil
 import signal
+from collections.abc import Callable
 from io import RawIOBase
 from typing import Any
 
@@ -15,11 +15,9 @@ from croprl_league.games.interface import ERROR, INVALID, TIMEOUT
 from croprl_league.runner import limits
 from croprl_league.runner.bots.snapshots import Snapshot
 from croprl_league.runner.guest import wire
-from croprl_league.runner.guest.loading import ENTRY, place
-from croprl_league.runner.process.forking import ForkServer
-from croprl_league.runner.process.logs import REMARK, Log
-from croprl_league.runner.process.metering import Meter
-from croprl_league.runner.process.spawning import Spawner
+from croprl_league.runner.process.child import Origin
+from croprl_league.runner.process.logs import REMARK, Log, in_authors_terms, place_in
+from croprl_league.runner.process.metering import Demand, Meter
 from croprl_league.text import defuse, printable
 
 _CHUNK = 2**16  # all that a pipe holds
@@ -34,30 +32,51 @@ class _Note(msgspec.Struct):
     converted: list[str] = []
     debugging: bool = False
     warning: str = ""
+    missed: list[str] = []
 
 
 class Seat:
     """After `ask`, `waiting` is true until the bot has an `answer`, or a `fault` and a `message`."""
 
-    def __init__(self, bot: Snapshot, origin: ForkServer | Spawner, imports: list[str], scratch: str | None) -> None:
-        self.bot, self.scratch, self._origin = bot, scratch, origin
-        self.pid, self._requests, self.replies, self.output = origin.start(imports)
-        self.meter = Meter(self.pid)
-        self.running, self.waiting, self.debugging = True, False, False
+    def __init__(self, bot: Snapshot, origin: Origin, release: Callable[[], None] = lambda: None) -> None:
+        self.bot, self.origin, self._release = bot, origin, release
+        self.pid, self._requests, self.replies, self.output = origin.start()
+        self.meter = Meter()
+        self.running, self.waiting, self.debugging, self.paused = True, False, False, False
+        self.demand = Demand()
         self.answer: Any = None
         self.fault: str | None = None  # ERROR and TIMEOUT end the process; INVALID is only about the last answer
-        self.message = ""
-        self.step, self.allowance, self.seconds, self.slowest = 0, 0.0, 0.0, 0.0
-        self.total_seconds, self.moves, self.warning = 0.0, 0, ""
+        self.message = self.warning = ""
+        self.step, self.moves, self.allowance = 0, 0, 0.0
+        self.seconds = self.slowest = self.total_seconds = 0.0
         self.converted: list[str] = []  # types in its actions that are not plain JSON
+        self.missed: list[str] = []  # environment variables that it looked for in vain
+        self.longest_reply = limits.ACTION_BYTES
+        self._owed = 0.0
         self._log, self._remarks, self._inbox = Log(), set[str](), b""
+
+    def inherit(self, opening: "Seat") -> None:
+        """What was loaded once shows in every game as if it were loaded there: in the log, and on the clock."""
+        self._owed, self._log = opening.seconds, copy.copy(opening._log)
 
     def ask(self, request: Any, step: int, allowance: float) -> None:
         self.seconds = 0.0
         if self.running:
             self.waiting, self.fault, self.step, self.allowance = True, None, step, allowance
             self.moves += 1
+            if self.paused:
+                self.resume()
             self.send(request)
+
+    def pause(self) -> None:
+        if self.running:
+            self.paused = True
+            self.origin.tree.pause()
+            self.meter.interrupt()
+
+    def resume(self) -> None:
+        self.paused = False
+        self.origin.tree.resume()
 
     def send(self, request: Any) -> None:
         body = _encode(request)
@@ -77,12 +96,12 @@ class Seat:
         if data is None:
             return
         if not data:
-            return self._died()
+            return self.died()
         inbox = self._inbox + data
         while len(inbox) >= wire.HEADER.size and self.running:
             length, kind, claimed = wire.HEADER.unpack_from(inbox)
             end = wire.HEADER.size + length
-            if length > limits.ACTION_BYTES or not self.waiting:
+            if length > self.longest_reply or not self.waiting:
                 return self.fail(ERROR, _GARBLED)
             if len(inbox) < end:
                 break
@@ -110,7 +129,7 @@ class Seat:
             self._log.add(f"{REMARK}{text}\n".encode(), self.step)
 
     def log(self) -> str:
-        return self._in_authors_terms(self._log.text())
+        return in_authors_terms(self._log.text(), self.origin.setup.folder, self.bot.entry_label)
 
     def time_out(self) -> None:
         where = self._place_in(self._dump() if os.name == "posix" else "")
@@ -120,33 +139,37 @@ class Seat:
 
     def fail(self, status: str, message: str) -> None:
         self.stop()
-        self.fault, self.answer, self.message = status, None, printable(defuse(self._in_authors_terms(message)))
+        self.fault, self.answer, self.message = (
+            status,
+            None,
+            printable(defuse(message.replace(self.origin.setup.folder + os.sep, ""))),
+        )
 
     def stop(self) -> None:
         if self.running:
             self.running = self.waiting = False
-            self._origin.stop(self.pid)
+            self.origin.stop()
             self.read_output()
 
     def close(self) -> None:
         self.stop()
         for end in self._requests, self.replies, self.output:
             end.close()
-        if self.scratch:
-            try:
-                os.rmdir(self.scratch)
-            except OSError:
-                with contextlib.suppress(RecursionError):
-                    shutil.rmtree(self.scratch, ignore_errors=True)
+        self._release()
 
     def _take(self, kind: int, body: bytes, claimed: float) -> None:
         if kind == wire.NOTE:
             note = msgspec.json.decode(body, type=_Note)
             self.converted = [printable(name[:60]) for name in note.converted[:10]] or self.converted
             self.warning = printable(defuse(note.warning[:1000])) or self.warning
-            self.debugging |= note.debugging and not self.scratch and not self.bot.remote
+            self.debugging |= note.debugging and not self.origin.confined and not self.bot.remote
+            self.missed = note.missed[:100] or self.missed
             return
-        self.waiting, self.answer, self.seconds = False, _decode(body), self.meter.settle(claimed)
+        if kind == wire.COMPILED and self.longest_reply == limits.COMPILED_BYTES:
+            self.waiting, self.answer = False, body
+            return
+        self.waiting, self.answer = False, _decode(body)
+        self.seconds, self._owed = self.meter.settle(claimed) + self._owed, 0.0
         self.total_seconds += self.seconds
         if self.seconds > self.slowest:
             self.slowest = self.seconds
@@ -160,9 +183,9 @@ class Seat:
         elif kind != wire.ANSWER or (len(body) > limits.ACTION_DEPTH and _too_intricate(self.answer)):
             self.fail(ERROR, _GARBLED)
 
-    def _died(self) -> None:
+    def died(self) -> None:
         self.stop()
-        code = self._origin.exit_code(self.pid)
+        code = self.origin.exit_code()
         how = f"was ended by a signal ({signal.strsignal(-code)})" if code < 0 else f"exited with status {code}"
         self.fail(ERROR, f"{self._place_in(self._log.text())}: Its process {how}.")
 
@@ -178,16 +201,8 @@ class Seat:
         self._log.add(dump, self.step)
         return dump.decode(errors="replace")
 
-    def _in_authors_terms(self, text: str) -> str:
-        """Paths in the snapshot mean nothing to the bot's author."""
-        text = text.replace(os.path.join(self.bot.folder, ENTRY), self.bot.entry_label)
-        return text.replace(self.bot.folder + os.sep, "")
-
     def _place_in(self, output: str) -> str:
-        """The bot's innermost line in the traceback that faulthandler printed, if it did."""
-        dump = output.rpartition("Fatal Python error")[2]
-        found = re.search(rf'File "{re.escape(self.bot.folder)}.([^"]{{1,200}})", line (\d{{1,9}}) in', dump)
-        return place(found[1], found[2], self.bot.entry_label) if found else self.bot.entry_label
+        return place_in(output, self.origin.setup.folder, self.bot.entry_label)
 
 
 def _ready(end: RawIOBase, event: int, timeout: float) -> bool:
