@@ -60,7 +60,9 @@ def play(match: Match[Snapshot], launcher: Launcher, steer: Steer | None = None)
             replays.Outcome(one.bot, one.digest, one.score, one.status, astuple(one.failure) if one.failure else None)
             for one in results
         ]
-        outcome.replay = replays.encode(game, match.settings, match.seed, episode.configuration, states, endings)
+        outcome.replay = replays.encode(
+            game, match.settings, match.seed, episode.configuration, states, endings, game.replay_info(episode)
+        )
     return outcome
 
 

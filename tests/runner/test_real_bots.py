@@ -4,14 +4,14 @@ import shutil
 
 import pytest
 
-from croprl_league.replays.files import decode
+from croprl_league.replays.replay import Replay
 from croprl_league.runner import limits
 
 WAITS = "def agent(obs):\n    return 0\n"
 
 
 def actions(result, seat=0):
-    return [step[seat]["action"] for step in decode(result.replay)["steps"][1:]]
+    return [step[seat]["action"] for step in Replay(result.replay).to_json()["steps"][1:]]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from croprl_league.replays.files import decode
+from croprl_league.replays.replay import Replay
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def test_an_endless_import_is_a_load_error(arena, bank):
 
 def test_only_time_past_the_limit_comes_out_of_the_bank(arena):
     source = "import time\ndef agent(obs):\n    time.sleep([0.1, 1.5, 0][obs.step])\n    return 0\n"
-    steps = decode(arena.play(source, actTimeout=0.5).replay)["steps"]
+    steps = Replay(arena.play(source, actTimeout=0.5).replay).to_json()["steps"]
     banks = [step[0]["observation"]["remainingOverageTime"] for step in steps]
     assert banks[:2] == [60, 60]
     assert banks[2] == banks[3] == pytest.approx(59, abs=0.5)

@@ -8,6 +8,8 @@ from typing import Any
 from croprl_league.runner import limits
 
 _LONGEST_TEXT = 10_000
+_NUMBERS, _CONTAINERS = (int, float), (list, dict, tuple, Mapping)  # the slow check last
+_to_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
 
 
 class UnreadableError(Exception):
@@ -23,7 +25,7 @@ class ActionEncoder:
         if not (action is None or isinstance(action, int | float | str | list | dict) or _is_array(action)):
             raise UnreadableError(f"Its action is a {type(action).__name__}, which is not JSON.")
         self._room, self._containers = limits.ACTION_BYTES // 2, 0
-        body = json.dumps(self._plain(action, limits.ACTION_DEPTH), separators=(",", ":"), ensure_ascii=False)
+        body = _to_json(self._plain(action, limits.ACTION_DEPTH))
         data = body.encode(errors="replace")
         if len(data) > limits.ACTION_BYTES:
             raise _too_large()
@@ -35,21 +37,21 @@ class ActionEncoder:
             raise _too_large()
         if isinstance(value, str):
             return value[:_LONGEST_TEXT]
-        if _is_array(value):
+        if type(value) is not list and _is_array(value):
             self.converted.add(f"{type(value).__module__}.{type(value).__name__}")
             if math.prod(getattr(value, "shape", ())) > self._room:
                 raise _too_large()
             value = value.tolist()
-        if value is None or isinstance(value, int | float):
+        if value is None or isinstance(value, _NUMBERS):
             return value if not value or abs(value) < 2**63 else "(a number out of range)"  # NaN too
-        if not isinstance(value, Mapping | list | tuple):
+        if not isinstance(value, _CONTAINERS):
             return value if isinstance(value, str) else f"({type(value).__name__})"
         if depth == 0:
             raise UnreadableError(f"Its action is nested over {limits.ACTION_DEPTH} deep.")
         self._containers += 1
         if self._containers > limits.ACTION_CONTAINERS:
             raise UnreadableError(f"Its action has over {limits.ACTION_CONTAINERS:,} lists and dicts.")
-        if isinstance(value, Mapping):
+        if type(value) is not list and isinstance(value, Mapping):
             return {str(key): self._plain(item, depth - 1) for key, item in value.items()}
         if isinstance(value, tuple):
             self.converted.add("tuple")

@@ -12,7 +12,7 @@ import msgpack
 
 from croprl_league.structs import Struct, struct_maker
 
-_KEPT = 8
+_KEPT = 4096  # Kaggriculture has a value for each tile
 
 
 class Watched(Struct):
@@ -55,14 +55,15 @@ class Inputs:
         if count < 2:
             return (self._observation(packed),) if count else ()
         if _changed or self._configuration is None:
-            self._configuration = self._decode(self._packed_configuration)
+            self._configuration = self._decode(0, self._packed_configuration)
             if self._raw_path:
                 dict.__setitem__(self._configuration, "__raw_path__", self._raw_path)  # as env.run adds it
         return self._observation(packed), self._configuration
 
     def _observation(self, packed: bytes) -> Struct:
         """From a dict, or from (dict, more keys, their values)."""
-        parts = msgpack.unpackb(packed, object_hook=_make, ext_hook=self._lasting, strict_map_key=False)
+        hook = self._decode if _changed else self._decode_once
+        parts = msgpack.unpackb(packed, object_hook=_make, ext_hook=hook, strict_map_key=False)
         if isinstance(parts, Struct):
             return parts
         first, keys, values = parts
@@ -70,12 +71,12 @@ class Inputs:
         merged.update(zip(keys, values))
         return _make(merged)
 
-    def _lasting(self, _: int, packed: bytes) -> Any:
-        return self._decode(packed) if _changed else self._decode_once(packed)
-
-    def _decode(self, packed: bytes) -> Any:
-        watch = None if _changed else self._watch_list
-        return msgpack.unpackb(packed, object_hook=_make, ext_hook=self._lasting, list_hook=watch, strict_map_key=False)
+    def _decode(self, skipped: int, packed: bytes) -> Any:
+        """The first `skipped` bytes only tell equal values in different places apart."""
+        watch, hook = (None, self._decode) if _changed else (self._watch_list, self._decode_once)
+        return msgpack.unpackb(
+            packed[skipped:], object_hook=_make, ext_hook=hook, list_hook=watch, strict_map_key=False
+        )
 
     def _watch_list(self, items: list[Any]) -> list[Any]:
         self._lists.append(items)

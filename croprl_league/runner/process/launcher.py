@@ -140,10 +140,10 @@ class Launcher:
 
     def _seat_in_cell(self, bot: Snapshot, kind: str, known: _Known, loading_time: float) -> Seat:
         for attempts_left in 2, 1, 0:
-            while cell := self._pool.take(key := _purpose(bot, known, loading_time)):
+            while idle := self._pool.take(key := _purpose(bot, known, loading_time)):
                 with contextlib.suppress(RunnerError):  # it has ended, as it does if a game spoils its files
-                    return self._seat_in(cell, bot, key)
-                cell.close()
+                    return self._seat_in(idle, bot, key)
+                idle.close()
             before_line = known.survey.before_line if loading_time and attempts_left else 0
             cell = self._new_cell(bot, known)
             start = cell.open(before_line, loading_time or math.inf)

@@ -180,7 +180,9 @@ class Seat:
         elif kind == wire.UNREADABLE:
             self.fault, self.message, self.answer = INVALID, printable(defuse(str(self.answer)[:200])), None
             self.remark(self.message)
-        elif kind != wire.ANSWER or (len(body) > limits.ACTION_DEPTH and _too_intricate(self.answer)):
+        elif kind != wire.ANSWER or (
+            body.count(b"[") + body.count(b"{") > limits.ACTION_DEPTH and _too_intricate(self.answer)
+        ):
             self.fail(ERROR, _GARBLED)
 
     def died(self) -> None:

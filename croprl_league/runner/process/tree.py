@@ -24,7 +24,7 @@ class ProcessTree:
     """A process and its descendants, on any system."""
 
     def __init__(self, root: int) -> None:
-        self.root = root
+        self.root: int = root
 
     def members(self) -> dict[int, Member]:
         found = {}
@@ -51,7 +51,8 @@ class ProcessTree:
 
     def _processes(self) -> list[psutil.Process]:
         with contextlib.suppress(psutil.Error):
-            return [root := psutil.Process(self.root), *root.children(recursive=True)]
+            root = psutil.Process(self.root)
+            return [root, *root.children(recursive=True)]
         return []
 
     def _each(self, action: str) -> None:

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from croprl_league.replays.files import decode
+from croprl_league.replays.replay import Replay
 
 SLOW = "import os, random, tempfile, threading, time\nimport numpy as np\nprint('loading')\ntime.sleep(0.05)\n"
 
@@ -86,7 +86,7 @@ def test_future_imports_hold_for_the_part_that_each_game_runs(arena):
 def test_loading_is_charged_to_every_games_first_step(arena):
     source = "import time\ntime.sleep(0.5)\ndef agent(obs):\n    return 0\n"
     for _ in range(2):
-        steps = decode(arena.play(source, actTimeout=0.1).replay)["steps"]
+        steps = Replay(arena.play(source, actTimeout=0.1).replay).to_json()["steps"]
         assert 59 < steps[1][0]["observation"]["remainingOverageTime"] < 59.8
 
 

@@ -38,7 +38,7 @@ def explain_refusals(readable: Sequence[str], writable: Sequence[str], namespace
         if event == "subprocess.Popen":
             stuck = not namespaces and os.path.isfile(path) and not os.access(path, os.X_OK)
             return (
-                f"running {arguments[0]}. {_LESSER} chmod does nothing: ship the program ready to run"
+                f"running {os.path.basename(path)}. {_LESSER} chmod does nothing: ship the program ready to run"
                 if stuck
                 else None
             )
