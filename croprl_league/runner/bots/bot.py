@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from croprl_league.errors import InputError, unknown
 from croprl_league.games.interface import Game
+from croprl_league.runner.bots.files.archives import ARCHIVE_SUFFIXES
 from croprl_league.runner.bots.files.contents import shown
 from croprl_league.runner.bots.names import Origin, named_apart
 from croprl_league.runner.bots.parameters import split_values, with_parameters
@@ -81,8 +82,38 @@ def _load_text(text: str, game: Game) -> tuple[Bot, Origin]:
             return with_parameters(replace(bot, repeatable=name not in game.unrepeatable_bots), values), ()
         if not path.suffix and not path.exists():
             raise unknown("bot", text, [*bundled, *(file.name for file in Path().glob("*.py"))])
+    if path.name.lower().endswith((".json", ".json.gz")) or ("seat" in values and not _may_be_code(path)):
+        return _recorded(path, values, game), Path(os.path.abspath(path)).parts
     if "@" in path.name and not path.exists() and os.path.exists(before := text.rpartition("@")[0]):
         raise InputError(f"Can't read the values in {shown(text)}. Write them as in: {shown(before)}@RISK=0.3,DEPTH=2")
     bot = bot_at(path, {name.rpartition(".")[2]: value.strip("'\"") for name, value in values.items()})
     origin = Path(os.path.abspath(path.parent if path.name.lower() == ENTRY else path))
     return with_parameters(bot, values), origin.parts
+
+
+def _may_be_code(path: Path) -> bool:
+    return path.is_dir() or path.name.lower().endswith((".py", ".ipynb", *ARCHIVE_SUFFIXES))
+
+
+def _recorded(path: Path, values: dict[str, str], game: Game) -> Bot:
+    """`bot=` comes last, so the values after it are that bot's own."""
+    from croprl_league.replays.replay import load_replay
+    from croprl_league.runner.bots.recorded import recorded_bot
+
+    names = list(values)
+    own, rest = (names[: names.index("bot")], names[names.index("bot") + 1 :]) if "bot" in names else (names, [])
+    for name in own:
+        if name not in ("seat", "step"):
+            raise unknown("value", name, ("seat", "step", "bot"), "a recorded player")
+    replay = load_replay(path)
+    if "seat" not in own or ("step" in own) != ("bot" in values) or not all(values[name].isdecimal() for name in own):
+        raise InputError(
+            f"{shown(path)} is a replay. To play one of its seats, add @seat=0. "
+            "To have a bot take over, add @seat=0,step=100,bot=mybot.py"
+        )
+    if replay.game != game.name:
+        raise InputError(f"{shown(path)} is a game of {shown(replay.game)}. Add --game {shown(replay.game)}")
+    if "bot" not in values:
+        return recorded_bot(replay, int(values["seat"]))
+    successor = load_bot(",".join([values["bot"], *(f"{name}={values[name]}" for name in rest)]), game)
+    return recorded_bot(replay, int(values["seat"]), int(values["step"]), successor)

@@ -10,6 +10,8 @@ from croprl_league.runner.bots.files.contents import shown
 from croprl_league.runner.bots.record import Bot
 from croprl_league.runner.guest.loading import ENTRY
 
+_GZIP_HEADER = bytes.fromhex("1f8b 08 00 00000000 00 ff")
+
 
 def archive(bot: Bot) -> bytes:
     """A .tar.gz with main.py at its top. It holds no dates or owners, so one bot always gives the same bytes."""
@@ -22,10 +24,20 @@ def archive(bot: Bot) -> bytes:
     return packed.getvalue()
 
 
-def upload(bot: Bot) -> tuple[str, bytes]:
-    """A file's name and content, from which `bot_from_bytes` makes the same bot."""
+def is_our_archive(path: Path) -> bool:
+    """Other tools put a date or a name in the gzip header, or say which system they ran on."""
+    with path.open("rb") as file:
+        return file.read(len(_GZIP_HEADER)) == _GZIP_HEADER
+
+
+def refuse_url(bot: Bot) -> None:
     if bot.remote:
         raise InputError(f"{bot.name} is a URL, which has no files to send. Give a .py file, folder or archive.")
+
+
+def upload(bot: Bot) -> tuple[str, bytes]:
+    """A file's name and content, from which `bot_from_bytes` makes the same bot."""
+    refuse_url(bot)
     stem = bot.name.replace("/", "-").replace("\\", "-")
     return (f"{stem}.py", bot.files[ENTRY]) if len(bot.files) == 1 else (f"{stem}.tar.gz", archive(bot))
 

@@ -19,7 +19,7 @@ from croprl_league.text import printable
 _SETTING = re.compile(r"""\s*([\w.]+)\s*=\s*("[^"]*"|'[^']*'|.*?)\s*(?:,(?=\s*[\w.]+\s*=)|,?\Z)""", re.DOTALL)
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 _SEQUENCES = (list, tuple, set)
-_source = lru_cache(maxsize=16)(Source)  # a tuner rewrites the same files for every candidate
+_source = lru_cache(maxsize=256)(Source)  # a tuner rewrites the same files for every candidate
 
 
 def split_values(text: str) -> tuple[str, dict[str, str]]:

@@ -12,6 +12,7 @@ from typing import Any
 
 import cloudpickle
 
+from croprl_league.agents import Agent
 from croprl_league.errors import InputError
 from croprl_league.runner import limits
 from croprl_league.runner.bots.files.contents import SIZE_LIMIT, over_limit, shown
@@ -83,18 +84,15 @@ def function_bot(function: Callable[..., Any]) -> Bot:
 
 
 def _arguments(function: Any, name: str) -> str:
-    """As for a file's last function, but `self` and what a partial has bound don't count."""
     if isinstance(function, type):
         raise InputError(f"{shown(name)} is a class. Give an object of it: {shown(name)}()")
+    arguments = ("obs", "config")[: Agent(function).arguments]
     try:
-        signature = inspect.signature(function)
-    except ValueError:
-        return "obs, config"
-    for arguments in ["obs", "config"], ["obs"], []:
-        with contextlib.suppress(TypeError):
-            signature.bind(*arguments)
-            return ", ".join(arguments)
-    raise InputError(f"{shown(name)}{shown(signature)} is not a function of (obs) or (obs, config).")
+        with contextlib.suppress(ValueError):  # written in C
+            inspect.signature(function).bind(*arguments)
+    except TypeError as error:
+        raise InputError(f"{shown(name)} is not a function of (obs) or (obs, config): {shown(error)}.") from None
+    return ", ".join(arguments)
 
 
 def _pickled(function: Any, name: str) -> tuple[Pickler, list[str]]:

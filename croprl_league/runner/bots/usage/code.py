@@ -10,6 +10,7 @@ from croprl_league.runner.bots.constants import NOT_A_LITERAL, is_main_guard
 
 _NUMBER_LIST = re.compile(rb"\[[-+\d.e,\s]{40,}+\]")  # weights in the source are slow to parse, and name nothing
 _INCLUDE = re.compile(rb"#[ \t]*croprl:[ \t]*include[ \t]+([^\r\n]*)")
+_MOST_ITEMS = 5000  # a longer list or dict is data, and not the names of files
 _REFLECTION = frozenset({"*", "globals", "getmembers", "eval"})  # with these, any function may be called
 
 
@@ -25,6 +26,7 @@ class Module:
                 body = ast.parse(_NUMBER_LIST.sub(b"[_]", content)).body
         except NOT_A_LITERAL:  # a broken file is reported if and when the bot loads it
             body = []
+        body = [statement for statement in body if not _is_table(statement)]
         self.includes = [name.decode(errors="replace").strip() for name in _INCLUDE.findall(content)]
         self.live: list[ast.stmt] = []
         self._asleep = [part for one in body for part in (_otherwise(one) if is_main_guard(one) else [one])]
@@ -60,6 +62,11 @@ def read(statements: Iterable[ast.stmt], words: set[str]) -> Iterator[Import]:
         elif isinstance(node, ast.ImportFrom):
             words.update(alias.name for alias in node.names)
             yield from (Import(f"{node.module or ''}.{alias.name}".lstrip("."), node.level) for alias in node.names)
+
+
+def _is_table(statement: ast.stmt) -> bool:
+    value = getattr(statement, "value", None)
+    return len(getattr(value, "elts", None) or getattr(value, "keys", ())) > _MOST_ITEMS
 
 
 def _otherwise(guard: ast.stmt) -> list[ast.stmt]:
