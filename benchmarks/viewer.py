@@ -1,11 +1,13 @@
-"""How long an eight-farm replay takes to open, and to scrub, in headless Chromium with no GPU.
+"""How long an eight-farm replay takes to open and scrub, and a move to show, in headless Chromium with no GPU.
 
 Run it from the repository's root: python -m benchmarks.viewer
 """
 
 import json
+import queue
 import statistics
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +15,13 @@ import click
 
 import croprl_league
 from croprl_league import viewer
+from croprl_league.api.human import host_game
+from croprl_league.league.options import Options
 from tests.browser import launch_chromium
 
 BOTS = ["champion", "cartel", "bluffer", "calendar", "monoculture", "baseline", "starter", "random"]
 OPENINGS = 5
+SAFE_GAME: Options = {"seed": 7, "config": {"initialCash": 20_000}}  # a farm that only waits stays solvent
 
 # A timer set inside a frame's callback fires once that frame has been laid out and painted.
 NEXT_FRAME = "new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))"
@@ -35,6 +40,12 @@ SCRUB = f"""async (stride) => {{
     frames.push(performance.now() - start);
   }}
   return frames;
+}}"""
+END_A_MONTH = f"""async () => {{
+  const start = performance.now();
+  document.querySelector("[data-key=e]").click();
+  do await {NEXT_FRAME}; while (document.querySelector("[aria-busy=true]"));
+  return performance.now() - start;
 }}"""
 
 
@@ -64,6 +75,19 @@ def report_scrubbing(browser: Any, file: Path, label: str, stride: int) -> None:
     print(f"scrub, {label}: a frame takes {median:.1f} ms (95%: {slow:.1f}), {work:.1f} ms of main-thread CPU")
 
 
+def report_moves(browser: Any) -> None:
+    """From a key to the next frame, through the server and seven bundled bots, over a whole game."""
+    addresses = queue.Queue[str]()
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as threads, browser.new_page() as page:
+        game = threads.submit(host_game, ["human", *BOTS[:7]], None, folder, 0, False, addresses.put, SAFE_GAME)
+        page.goto(addresses.get().split()[-1])
+        page.keyboard.press("Enter")
+        times = [page.evaluate(END_A_MONTH) for _ in range(59)]
+        page.keyboard.press("e")
+        game.result()
+    print(f"a person ends a month: median {statistics.median(times):.0f} ms, in the last {times[-1]:.0f} ms")
+
+
 @click.command()
 def main() -> None:
     env = croprl_league.make(configuration={"seed": 7})
@@ -77,6 +101,7 @@ def main() -> None:
         report_opening(browser, file)
         report_scrubbing(browser, file, "step by step", 1)
         report_scrubbing(browser, file, "in jumps", 37)
+        report_moves(browser)
 
 
 if __name__ == "__main__":
