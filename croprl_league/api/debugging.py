@@ -13,6 +13,7 @@ from croprl_league.league.progress import note
 from croprl_league.replays import replaying
 from croprl_league.replays.replay import Replay, load_replay
 from croprl_league.runner.bots.bot import Bot, BotSource, load_bot, load_bots
+from croprl_league.runner.bots.parameters import split_values
 from croprl_league.runner.bots.record import safe_name
 from croprl_league.runner.bots.recorded import recorded_bot
 from croprl_league.runner.process.child import sandbox_problem
@@ -89,10 +90,9 @@ def _opened(replay: Replay | PathLike) -> Replay:
 
 
 def _own_file(given: BotSource, bot: Bot) -> Path | None:
-    """None for a bot that has no source file as it is, such as an archive or one with parameters."""
+    """None for a bot that has no source file, such as an archive."""
     if not isinstance(given, str | os.PathLike):
         return None
-    path = Path(os.path.expanduser(given))
+    path = Path(os.path.expanduser(split_values(os.fspath(given))[0]))
     path = path / bot.entry_label if path.is_dir() else path
-    is_source = path.suffix.lower() == ".py" and path.is_file() and path.read_bytes() == bot.files["main.py"]
-    return path.resolve() if is_source else None
+    return path.resolve() if path.suffix.lower() == ".py" and path.is_file() else None

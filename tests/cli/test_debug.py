@@ -69,6 +69,19 @@ def test_the_debugger_stops_in_the_users_own_file_with_the_games_state(game):
     assert "Its answers are the recorded ones, up to step 4." in done.stdout
 
 
+def test_the_debugger_knows_a_bots_own_modules_and_leaves_its_folder_alone(game, arena, monkeypatch, capsys):
+    arena.write("7", "team/w.txt")
+    arena.write("from brain import agent", "team/main.py")
+    source = "N = 1\nW = open('/kaggle_simulations/agent/w.txt').read()\nopen('log', 'w')\ndef agent():\n    return 0"
+    brain = arena.write(source, "team/brain.py")
+    commands = iter(["p W * N", "c"])
+    monkeypatch.setattr("builtins.input", lambda prompt: next(commands))
+    assert debug(game, "team/main.py@N=3", seat=1, step=1, debugger=True).action == 0
+    assert f"> {brain}(5)agent()\n-> return 0\n'777'" in capsys.readouterr().out
+    assert sorted(path.name for path in brain.parent.iterdir()) == ["brain.py", "main.py", "w.txt"]
+    assert Path.cwd() == arena.folder
+
+
 def test_the_debugger_opens_where_a_function_fails(game, monkeypatch, capsys):
     def agent(obs):
         return 1 // (obs.step - 2) * 0

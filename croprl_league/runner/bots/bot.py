@@ -22,6 +22,10 @@ __all__ = ["Bot", "BotSource", "bot_from_bytes", "is_url", "load_bot", "load_bot
 
 BotSource: TypeAlias = str | os.PathLike[str] | Bot | Callable[..., Any]
 
+_ONE_BOT_A_SERVER = (
+    "Kaggle's http-server keeps one bot, with its memory and settings, for all callers. "
+    "If that serves it, use --workers 1 and give it one seat."
+)
 _HTTP_PROXY = "from croprl_league.runner.guest.http_agent import HttpAgent\n\nagent = HttpAgent({url!r}, {game!r})\n"
 
 
@@ -70,7 +74,8 @@ def _load(given: BotSource, game: Game) -> tuple[Bot, Origin]:
 def _load_text(text: str, game: Game) -> tuple[Bot, Origin]:
     if is_url(text):
         source = _HTTP_PROXY.format(url=text, game=game.name).encode()
-        return replace(make_bot(urlsplit(text).netloc.rpartition("@")[2], {ENTRY: source}), remote=True), ()
+        bot = make_bot(urlsplit(text).netloc.rpartition("@")[2], {ENTRY: source})
+        return replace(bot, remote=True, notes=(_ONE_BOT_A_SERVER,)), ()
     text, values = split_values(text)
     path = Path(os.path.expanduser(text))
     if not text:

@@ -19,7 +19,6 @@ class Bot:
     digest: str  # SHA-256 of its content, whatever it is called or packed in
     files: Files = field(repr=False, compare=False)  # with the entry point as main.py
     entry_label: str = ENTRY  # what its author calls main.py
-    lone_file: bool = True
     remote: bool = False  # our own proxy for an HTTP agent, which needs the network
     repeatable: bool = True  # false if it is known to play one seed differently each time
     executables: frozenset[str] = frozenset()  # the files that have their run bit
@@ -30,7 +29,7 @@ class Bot:
 
 
 def make_bot(name: str, files: Files, entry_label: str = ENTRY) -> Bot:
-    return Bot(safe_name(name), digest_of(files), files, safe_name(entry_label), len(files) == 1)
+    return Bot(safe_name(name), digest_of(files), files, safe_name(entry_label))
 
 
 def digest_of(files: Files) -> str:

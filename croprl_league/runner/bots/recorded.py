@@ -33,15 +33,16 @@ def recorded(obs):
 _HANDOVER = '''
 
 import os
+import sys
+import types
 
 from croprl_league.agents import agent_in
-from croprl_league.runner.guest.loading import main_module
 
-path = os.path.join(os.path.dirname(__file__), {entry!r})
-namespace = main_module(path)
-with open(path, "rb") as file:
-    exec(compile(file.read(), path, "exec"), namespace)
-successor = agent_in(namespace)
+module = sys.modules["main"] = types.ModuleType("main")
+module.__file__ = os.path.join(os.path.dirname(__file__), {entry!r})
+with open(module.__file__, "rb") as file:
+    exec(compile(file.read(), module.__file__, "exec"), vars(module))
+successor = agent_in(vars(module))
 
 
 def agent(obs, config):

@@ -2,10 +2,7 @@
 
 import contextlib
 import json
-import os
 import pdb
-import sys
-import tempfile
 import traceback
 from bdb import BdbQuit
 from collections.abc import Callable, Iterator
@@ -16,36 +13,31 @@ from croprl_league.agents import Agent, LoadError
 from croprl_league.games.interface import Json
 from croprl_league.replays.replay import Replay
 from croprl_league.runner.bots.functions.bot import PICKLE
-from croprl_league.runner.bots.packing import write_bot
 from croprl_league.runner.bots.record import Bot
 from croprl_league.runner.guest.encoding import ActionEncoder, UnreadableError
-from croprl_league.runner.guest.loading import ENTRY, load_file
 from croprl_league.runner.trials.history import Answer, BotError, entropy_of
+from croprl_league.runner.trials.working_copy import working_copy
 
 
 @contextlib.contextmanager
 def in_debugger(bot: Bot, own_file: Path | None, replay: Replay, seat: int, stop: int) -> Iterator[Answer]:
-    """Without `own_file`, a copy of the bot is run. An error before step `stop` opens the debugger there instead."""
-    with tempfile.TemporaryDirectory(prefix="croprl-") as copy, _leaving_no_trace(bot):
-        if own_file is None:
-            write_bot(bot, Path(copy))
-        entry = own_file or Path(copy, ENTRY)
-        os.chdir(entry.parent)
+    """An error before step `stop` opens the debugger there instead."""
+    with working_copy(bot, own_file) as copy:
         agent: Agent | None = None
 
         def answer(observation: Json, step: int) -> tuple[Any, str]:
             nonlocal agent
             configuration = replay.configuration
-            configuration["__raw_path__"] = str(entry)
+            configuration["__raw_path__"] = str(copy.entry)
             try:
-                agent = agent or load_file(str(entry), entropy_of(replay, seat))
+                agent = agent or copy.load(entropy_of(replay, seat))
                 call = agent.namespace["function"] if PICKLE in bot.files else agent.call
                 arguments = (observation, configuration)[: agent.arguments]
                 action = _stopped_in(call, arguments) if step == stop else call(*arguments)
             except BdbQuit:
                 raise
             except LoadError as error:
-                raise BotError(step, f"{entry.name}: {error}") from None
+                raise BotError(step, f"{bot.entry_label}: {error}") from None
             except (Exception, SystemExit) as error:
                 raise _after_post_mortem(error, step) from None
             with contextlib.suppress(UnreadableError):
@@ -82,26 +74,3 @@ def _after_post_mortem(error: BaseException, step: int) -> BotError:
         print(f"It fails at step {step}. This is where.")
         pdb.post_mortem(frames)
     return BotError(step, f"{type(error).__name__}: {error}")
-
-
-@contextlib.contextmanager
-def _leaving_no_trace(bot: Bot) -> Iterator[None]:
-    """The bot's modules load afresh, even in a notebook that has imported them, and that notebook keeps its own."""
-    tops = {name.partition("/")[0].removesuffix(".py") for name in bot.files if name.endswith(".py")}
-
-    def own_modules() -> list[str]:
-        return [name for name in sys.modules if name.partition(".")[0] in tops - sys.stdlib_module_names]
-
-    set_aside = {name: sys.modules.pop(name) for name in own_modules()}
-    path, finders, folder, environment = sys.path[:], sys.meta_path[:], os.getcwd(), dict(os.environ)
-    os.environ.update(bot.environment)
-    try:
-        yield
-    finally:
-        for name in own_modules():
-            del sys.modules[name]
-        sys.modules.update(set_aside)
-        sys.path[:], sys.meta_path[:] = path, finders
-        os.chdir(folder)
-        os.environ.clear()
-        os.environ.update(environment)

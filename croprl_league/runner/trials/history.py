@@ -11,8 +11,8 @@ from croprl_league.games.interface import INVALID, Episode, Json
 from croprl_league.replays import replaying
 from croprl_league.replays.replay import Replay
 from croprl_league.runner.bots.record import Bot
-from croprl_league.runner.match import bot_entropy
 from croprl_league.runner.trials.solo import solo
+from croprl_league.runner.turns import bot_entropy
 
 Answer = Callable[[Json, int], tuple[Any, str]]  # from an observation and its step, the action and what was printed
 

@@ -10,6 +10,12 @@ import kaggle_environments  # noqa: F401 (named here, it loads before the bot's 
 import croprl_league
 
 
+def _set_compiling(is_on: bool) -> None:
+    os.environ["NUMBA_DISABLE_JIT"] = "0" if is_on else "1"
+    if "numba" in sys.modules:
+        sys.modules["numba"].config.reload_config()
+
+
 def agent(job: Any) -> dict[str, Any]:
     top = os.path.dirname(__file__)
     sys.path[:] = [path for path in sys.path if path != top]
@@ -17,7 +23,9 @@ def agent(job: Any) -> dict[str, Any]:
     folder = os.path.join(top, job["folder"])
     os.chdir(folder if job["from_its_folder"] else os.path.dirname(os.__file__))
     entry = os.path.join(folder, "main.py")
+    _set_compiling(False)  # the compiled rules are out of a bot's reach, and one game is quicker than compiling them
     env = croprl_league.make(job["game"], job["settings"])
+    _set_compiling(True)
     env.run([entry, *[os.path.join(top, job["rival"]) if job["rival"] else entry] * (job["players"] - 1)])
 
     own = [step[0] for step in env.steps]

@@ -44,7 +44,7 @@ def prove(bot: Bot, game: Game, settings: Json, players: int, sandbox: bool) -> 
     if bundled:
         files[_RIVAL] = bundled[game.starter or next(iter(bundled))]
     executables = bot.executables | {f"{_FOLDER}/{name}" for name in bot.executables}
-    driver = replace(bot, files=files, digest=digest_of(files), lone_file=False, executables=executables)
+    driver = replace(bot, files=files, digest=digest_of(files), executables=executables)
     job = {"folder": _FOLDER, "game": game.name, "settings": settings, "players": players, "rival": bundled and _RIVAL}
 
     proof = _play(driver, job | {"from_its_folder": False}, sandbox)
