@@ -5,17 +5,23 @@ import io
 import json
 import random
 import re
+import threading
+import time
 import zipfile
 from concurrent.futures import Future
+from contextlib import contextmanager
 
 import pytest
 
 from croprl_league.hosting.competition import seasons
-from croprl_league.hosting.entrants import entries, submissions, teams
+from croprl_league.hosting.entrants import entries, submissions
+from croprl_league.hosting.play import ladder
 from croprl_league.hosting.play.ladder import Ladder
+from croprl_league.hosting.records.leaderboard import leaderboard
 from croprl_league.hosting.storage import creation
 from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.runner.results import Failure, Result, SeatResult
+from croprl_league.web.site.serving.server import Server
 
 needs_confinement = pytest.mark.skipif(bool(sandbox_problem()), reason="Bots can't be confined here.")
 
@@ -25,6 +31,12 @@ CRASH = b"def agent(obs):\n    print('my private note')\n    raise KeyError('my 
 def scoring(score):
     """A real bot that waits, to which `MadeUp` gives this score."""
     return b"def agent(obs):\n    return 0  # scores %d\n" % score
+
+
+def seconds_of(bot):
+    """What `MadeUp` says that it took: as in a comment "# takes 240"."""
+    said = re.search(rb"# takes (\d+)", bot.files["main.py"])
+    return int(said[1]) if said else 0.01
 
 
 def zipped(files):
@@ -63,9 +75,9 @@ class MadeUp:
         if source.startswith(CRASH) or bot.name in self.broken:
             return SeatResult(bot.name, bot.digest, None, "ERROR", Failure(1, "my secret plan"), log="my private note")
         said = re.search(rb"# scores (\d+)", source)
-        return SeatResult(
-            bot.name, bot.digest, int(said[1]) if said else chance.random(), "DONE", log=f"I am {bot.name}"
-        )
+        seat = SeatResult(bot.name, bot.digest, int(said[1]) if said else chance.random(), "DONE")
+        seat.log, seat.seconds = f"I am {bot.name}", seconds_of(bot)
+        return seat
 
 
 def new_league(folder, game="croprl", variant=None, configuration=None, **settings):
@@ -88,8 +100,47 @@ def play(league, games=None, executor=None):
 
 
 def enter(league, team, source, filename="bot.py"):
-    team_id = teams.team_named(league, team) or teams.add_team(league, team)
-    return submissions.submit(league, team_id, filename, source)["id"]
+    return submissions.submit_by_name(league, team, filename, source)["id"]
+
+
+def until(condition):
+    give_up = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < give_up
+        time.sleep(0.01)
+
+
+@contextmanager
+def running(league, monkeypatch, executor=None, spare=None):
+    """The ladder, as a server runs it."""
+    monkeypatch.setattr(ladder, "_REST_SECONDS", 0.05)
+    monkeypatch.setattr(ladder, "_TICK_SECONDS", 0.01)
+    playing = Ladder(league.folder, lambda: executor or MadeUp(), spare and (lambda _: spare))
+    (thread := threading.Thread(target=playing.serve)).start()
+    try:
+        yield playing
+    finally:
+        playing.stop.set()
+        thread.join()
+
+
+@contextmanager
+def live_site(league, url=None):
+    """The real server on loopback, in this process, playing made-up games."""
+    server = Server(league.folder, Ladder(league.folder, MadeUp), "127.0.0.1", 0, url)
+    (thread := threading.Thread(target=server.run)).start()
+    try:
+        yield server
+    finally:
+        server.stop()
+        thread.join()
+
+
+def close(league):
+    """Ends the season, and gives its final standings."""
+    seasons.begin_closing(league)
+    play(league, 0)
+    return leaderboard(league, seasons.get_season(league))
 
 
 def states(league, *bots):

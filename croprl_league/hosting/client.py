@@ -1,46 +1,34 @@
 """A league's site, from the command line."""
 
-import io
-import os
-import zipfile
-from pathlib import Path
 from typing import Any
 
 import requests
 
 from croprl_league.errors import InputError, RunnerError
+from croprl_league.games import load_game
 from croprl_league.games.interface import Json
+from croprl_league.hosting.entrants.invitations import token_in
 from croprl_league.hosting.entrants.submissions import check_size
-from croprl_league.runner.bots.archives import read_folder
-from croprl_league.runner.bots.bot import is_url
-from croprl_league.runner.guest.loading import ENTRY
+from croprl_league.runner.bots.bot import Bot, is_url, load_bot
+from croprl_league.runner.bots.packing import upload
 from croprl_league.text import printable
 
 _SECONDS = 120
 
 
-def pack_bot(source: str, limit_mb: int) -> tuple[str, bytes]:
-    """A file to upload, and its name. A folder is zipped, and a path to a main.py means its folder."""
+def pack_bot(source: str, game: str, limit_mb: int) -> tuple[Bot, tuple[str, bytes]]:
+    """The bot, and the file to upload with its name: what `croprl pack` would write."""
     if is_url(source):
         raise InputError("A league runs a bot's code itself, so it takes no URL. Give a .py file, folder or archive.")
-    path = Path(os.path.expanduser(source))
-    if path.name.lower() == ENTRY and path.is_file():
-        path = path.parent
-    try:
-        if not path.is_dir():
-            check_size(path.stat().st_size, limit_mb)
-            return path.name, path.read_bytes()
-        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, content in read_folder(path).items():
-                archive.writestr(name, content)
-    except OSError as error:
-        raise InputError(f"Can't read the bot {printable(source)}: {error.strerror}.") from None
-    check_size(packed.tell(), limit_mb)
-    return f"{path.resolve().name}.zip", packed.getvalue()
+    bot = load_bot(source, load_game(game))
+    filename, content = upload(bot)
+    check_size(len(content), limit_mb)
+    return bot, (filename, content)
 
 
 class Site:
     def __init__(self, url: str, token: str | None = None) -> None:
+        token = token and token_in(token)
         if token and not (token.isascii() and token.isprintable()):
             raise InputError("That is not a token. One starts with crl_ and has only letters and digits after it.")
         self.url = url.rstrip("/")

@@ -21,3 +21,7 @@ class OverQuota(InputError):
 
 class DiskFull(InputError):
     pass
+
+
+class OutOfDate(InputError):
+    """What the caller last saw has changed since."""

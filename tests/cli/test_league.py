@@ -1,16 +1,19 @@
 """`croprl league`, on a folder and against a real server."""
 
 import http.client
+import os
+import shutil
 import signal
 import subprocess
 from urllib.parse import urlsplit
 
 import pytest
-import requests
 
 from benchmarks.serving import address_in, greeting, serving
-from tests.commands import SHORT, invoke, run, run_json
-from tests.leagues import CRASH, needs_confinement, new_league, scoring
+from croprl_league.hosting.play.ladder import Ladder
+from croprl_league.hosting.storage import backup
+from tests.commands import ROOT, SHORT, invoke, run, run_json
+from tests.leagues import CRASH, MadeUp, close, enter, needs_confinement, new_league, play, scoring
 
 
 def league(*arguments, status=0):
@@ -50,9 +53,9 @@ def test_against_a_server(tmp_path):
         assert url.startswith("http://127.0.0.1:")
         (invitation,) = run_json("league", "invite", "cup", "Ants", cwd=tmp_path)["invitations"]
         token = "--token", invitation["token"]
-        assert invitation["link"] == f"{url}/join#{invitation['token']}"
+        assert invitation["link"] == f"{url}/join?team=ants#{invitation['token']}"
         assert "passed validation" in league("submit", url, "my bôt/main.py", *token)
-        assert "submitted already" in league("submit", f"{url}/", "my bôt", *token)
+        assert "submitted already" in league("submit", f"{url}/", "my bôt", "--token", invitation["link"])
         assert "my secret plan" in league("submit", url, "broken.py", *token, status=1)
         assert "my bôt v1" in league("standings", url)
         assert "not a league's address" in league("standings", f"{url}/rules", status=2)
@@ -61,9 +64,9 @@ def test_against_a_server(tmp_path):
         assert "Can't listen" in league("serve", "other", "--port", urlsplit(url).port, status=2)
 
         league("settings", "cup", "upload_mb=1")
-        requests.get(url, timeout=60)
+        bearer = {"Authorization": f"Bearer {invitation['token']}"}
         connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)
-        connection.request("POST", "/api/v1/submissions", headers={"Content-Length": str(5 * 2**20)})
+        connection.request("POST", "/api/v1/submissions", headers={"Content-Length": str(5 * 2**20)} | bearer)
         assert connection.getresponse().status == 413  # before any of the body is sent
 
         league("revoke", "cup", "Ants")
@@ -119,3 +122,73 @@ def test_disabling_and_deadlines(tmp_path):
 def test_submit_says_what_is_wrong_with_its_first_argument(tmp_path, place, advice):
     (tmp_path / "mybot.py").write_text("")
     assert advice in run("league", "submit", place, "mybot.py", cwd=tmp_path, status=2).stderr
+
+
+def test_a_class_from_its_list_to_its_grades(tmp_path):
+    (tmp_path / "class.csv").write_text("Name;Team\r\nAda;Équipe\r\nBo;équipe\r\nCy;Bees\r\n", "utf-8-sig")
+    with new_league(tmp_path / "cup") as cup:
+        assert "repeated" in league("invite", "cup", "--list", "class.csv", "--preview")
+        assert league("invite", "cup", "--list", "class.csv").count("Token:") == 2
+        assert "no new teams" in league("invite", "cup", "--list", "class.csv")
+        league("rename", "cup", "équipe", "Ants")
+        enter(cup, "Ants", scoring(9)), enter(cup, "Bees", scoring(8))
+        close(cup)
+    assert "0 flags, from 2 bots" in league("integrity", "cup")
+    assert "games of the disqualified: Ants" in league("disqualify", "cup", "Ants")
+    assert "disqualified" not in league("disqualify", "cup", "Ants", "--undo")
+    assert "games of the disqualified: Bees" in league("disable", "cup", "--team", "Bees")
+    league("delete", "cup", "Bees", status=1)
+    league("delete", "cup", "Bees", "--yes")
+    assert "Bees" not in league("teams", "cup")
+
+
+@pytest.fixture
+def backed_up(tmp_path, monkeypatch):
+    """A league of five games, with a backup of the first three as the site names it. Games are made up."""
+    monkeypatch.setattr("croprl_league.cli.league.hosting.ladder_from", lambda folder, _: Ladder(folder, MadeUp))
+    with new_league(tmp_path / "cup") as cup:
+        play(cup, 3)
+        backup.copy_database(cup, tmp_path / "2030-06-01-results.sqlite")
+        play(cup, 2)
+    return tmp_path / "2030-06-01-results.sqlite"
+
+
+def replays_in(folder):
+    return sorted(path.read_bytes() for path in folder.rglob("*.json.gz"))
+
+
+@needs_confinement
+@pytest.mark.parametrize("kept", [0, 100, 5000, None])
+def test_a_league_whose_database_is_cut_or_gone_is_refused_and_left_alone(tmp_path, backed_up, kept):
+    database = tmp_path / "cup" / "results.sqlite"
+    database.unlink() if kept is None else os.truncate(database, kept)
+    before = replays_in(tmp_path / "cup")
+    for command in ["run", "cup", "--games", 1], ["init", "cup"], ["serve", "cup", "--port", 0]:
+        league(*command, status=2)
+    assert (replays_in(tmp_path / "cup"), database.stat().st_size if database.exists() else None) == (before, kept)
+
+
+@needs_confinement
+def test_a_downloaded_backup_is_restored_as_it_comes(tmp_path, backed_up):
+    for games in 4, 5:  # the second time, it goes on in the folder that the first made
+        assert f"open, {games} games" in league("run", backed_up, "--games", 1)
+
+    before = replays_in(tmp_path / "cup")
+    (tmp_path / "cup" / "results.sqlite").unlink()
+    backed_up.rename(tmp_path / "cup" / backed_up.name)
+    assert "serve the folder" in league("init", "cup", status=2)
+    assert "open, 7 games" in league("run", "cup", "--games", 4)
+    assert set(before) < set(replays_in(tmp_path / "cup"))
+
+    (tmp_path / "notes.sqlite").write_text("not a database")
+    assert "not a whole backup" in league("run", "notes.sqlite", status=2)
+
+
+def test_a_released_league_in_a_read_only_folder_is_read_and_left_alone(tmp_path, monkeypatch):
+    shutil.unpack_archive(ROOT / "tests" / "released" / "0.1.0" / "league.zip", tmp_path / "cup")
+    before = (tmp_path / "cup" / "results.sqlite").read_bytes()
+    monkeypatch.setattr(os, "access", lambda path, mode: not mode & os.W_OK)  # root could write whatever the mode
+    for command in "standings", "teams":
+        assert "Équipe Maïs" in league(command, "cup")
+    assert "read-only" in league("invite", "cup", "Ants", status=2)
+    assert (tmp_path / "cup" / "results.sqlite").read_bytes() == before

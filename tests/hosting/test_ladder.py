@@ -1,9 +1,7 @@
 import errno
 import sqlite3
-import threading
 import time
 from collections import Counter
-from contextlib import contextmanager
 
 import pytest
 
@@ -14,31 +12,11 @@ from croprl_league.hosting.play import ladder
 from croprl_league.hosting.records.leaderboard import leaderboard
 from croprl_league.hosting.storage import creation, disk
 from croprl_league.hosting.storage.database import League
-from tests.leagues import MadeUp, enter, new_league, play, scoring, states, tables
+from tests.leagues import MadeUp, enter, new_league, play, running, scoring, states, tables, until
 
 
 def board(league):
     return leaderboard(league, get_season(league))
-
-
-def until(condition):
-    give_up = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < give_up
-        time.sleep(0.01)
-
-
-@contextmanager
-def running(league, monkeypatch, executor=None):
-    monkeypatch.setattr(ladder, "_REST_SECONDS", 0.05)
-    monkeypatch.setattr(ladder, "_TICK_SECONDS", 0.01)
-    playing = ladder.Ladder(league.folder, lambda: executor or MadeUp())
-    (thread := threading.Thread(target=playing.serve)).start()
-    try:
-        yield playing
-    finally:
-        playing.stop.set()
-        thread.join()
 
 
 @pytest.mark.parametrize("variant", ["standard", "duel", "village", "solo"])
@@ -154,7 +132,7 @@ def test_a_game_that_meets_a_full_disk_is_stored_later(league, monkeypatch, erro
     with monkeypatch.context() as full:
         full.setattr(League, "_write", refuse)
         with running(league, monkeypatch, executor) as playing:
-            until(lambda: "the disk is full" in playing.notice)
+            until(lambda: "disk is full" in playing.notice)
             full.undo()
             until(lambda: tables(league) and not playing.notice)
     assert next(league.games("season1")).seed == executor.matches[0].seed
@@ -168,10 +146,3 @@ def test_too_few_sides_or_changed_rules_pause_play(league):
     league.db.execute("UPDATE seasons SET rules_version = '0.0.1'")
     with pytest.raises(RunnerError, match=r"began under rules 0\.0\.1"):
         play(league)
-
-
-def test_one_runner_at_a_time(league):
-    with ladder.sole_runner(league.folder), pytest.raises(ladder.LadderBusy), ladder.sole_runner(league.folder):
-        pass
-    with ladder.sole_runner(league.folder):
-        pass

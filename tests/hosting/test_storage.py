@@ -62,7 +62,11 @@ def test_bad_and_taken_team_names(league, name):
 
 @pytest.mark.parametrize(
     ("change", "reason"),
-    [({"daily_quotas": 1}, "Did you mean"), ({"daily_quota": "many"}, "set daily_quota"), ({"active_bots": 0}, ">= 1")],
+    [
+        ({"daily_quotas": 1}, "Did you mean"),
+        ({"daily_quota": "many"}, "each day.* a whole number"),
+        ({"active_bots": 0}, "from 1 to 100"),
+    ],
 )
 def test_bad_settings(league, change, reason):
     with pytest.raises(InputError, match=reason):

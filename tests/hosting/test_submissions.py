@@ -1,12 +1,13 @@
 import io
 import tarfile
 import time
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from croprl_league.errors import InputError
-from croprl_league.hosting.entrants import entries, submissions, teams
+from croprl_league.hosting.entrants import entries, quota, submissions, teams
 from croprl_league.hosting.errors import NotAllowed, OverQuota, TooLarge
 from croprl_league.hosting.storage import creation
 from croprl_league.hosting.storage.database import League
@@ -36,7 +37,7 @@ def test_the_same_content_is_one_version_however_it_is_packed(league):
     first = enter(league, "Ants", source)
     assert enter(league, "Ants", zipped({"folder/main.py": source}), "other.ZIP") == first
     assert enter(league, "Ants", tarred("main.py", source), "other.tar.gz") == first
-    assert submissions.submissions_left(league, 1) == 4
+    assert quota.submissions_left(league, 1) == 4
     assert enter(league, "Bees", source) != first
     assert entries.get_entry(league, enter(league, "Ants", scoring(2)))["version"] == 2
 
@@ -50,6 +51,8 @@ def test_the_two_newest_bots_play_and_an_old_one_can_come_back(league):
     assert states(league, *bots) == ["active", "retired", "active", "failed"]
     creation.change_settings(league, {"active_bots": 1})
     assert states(league, *bots) == ["active", "retired", "retired", "failed"]
+    creation.change_settings(league, {"active_bots": 2})
+    assert states(league, *bots) == ["active", "retired", "active", "failed"]
 
 
 def test_five_a_day_with_failures_given_back(league, monkeypatch):
@@ -61,9 +64,9 @@ def test_five_a_day_with_failures_given_back(league, monkeypatch):
         enter(league, "Ants", scoring(9))
     play(league, 0)
     enter(league, "Ants", scoring(9))
-    assert submissions.submissions_left(league, 1) == 0
+    assert quota.submissions_left(league, 1) == 0
     monkeypatch.setattr(time, "time", lambda: noon + 43200)
-    assert submissions.submissions_left(league, 1) == 5
+    assert quota.submissions_left(league, 1) == 5
 
 
 def test_uploads_at_one_moment_cannot_beat_the_quota(league):
@@ -82,19 +85,28 @@ def test_uploads_at_one_moment_cannot_beat_the_quota(league):
     ("filename", "content", "reason"),
     [
         ("bot.py", b"", "is empty"),
-        ("bot.ipynb", b"{}", "is not a bot"),
+        ("bot.docx", b"{}", "is not a bot"),
         ("http://127.0.0.1:1/agent", b"x", "is not a bot"),
         ("bot.zip", b"not a zip", "damaged"),
-        ("bot.zip", zipped({"helper.py": b"x"}), r"has no main\.py"),
+        ("bot.zip", zipped({"helper.py": b"x", "other.py": b"x"}), r"main\.py"),
         ("bot.zip", zipped({"main.py": b"x", "../up.py": b"x"}), "leaves the bot's folder"),
         ("bot.tar.gz", tarred("main.py", type=tarfile.SYMTYPE, linkname="elsewhere"), "holds a link"),
     ],
     ids=range(7),
 )
 def test_what_is_not_a_bot_is_refused_and_costs_nothing(league, filename, content, reason):
+    teams.add_team(league, "Ants")
     with pytest.raises(InputError, match=reason):
         enter(league, "Ants", content, filename)
-    assert submissions.submissions_left(league, 1) == 5
+    assert quota.submissions_left(league, 1) == 5
+
+
+def test_a_stored_bot_keeps_its_run_bits(league):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("main.py", scoring(1))
+        (engine := zipfile.ZipInfo("engine")).external_attr = 0o100755 << 16
+        archive.writestr(engine, "#!/bin/sh")
+    assert entries.load_entry(league, enter(league, "Ants", packed.getvalue(), "bot.zip")).executables == {"engine"}
 
 
 def test_size_limits(league, monkeypatch):

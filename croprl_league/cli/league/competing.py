@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from croprl_league.cli import options as shared
-from croprl_league.cli.league.shared import ladder_from, open_league
+from croprl_league.cli.league.shared import ladder_from, open_league, season_option
 from croprl_league.cli.printing.output import print_json, print_table, warn
 from croprl_league.errors import InputError
 from croprl_league.league.results.formatting import amount
@@ -22,7 +22,7 @@ from croprl_league.text import printable
 if TYPE_CHECKING:
     from croprl_league.games.interface import Json
 
-_LOG_LINES = 30
+_LOG_LINES, _NAMES_SHOWN = 30, 10
 _PATIENCE_SECONDS = 600
 
 _league_argument = click.argument("place", metavar="DIR|URL")
@@ -44,7 +44,10 @@ def submit(place: str, source: str, token: str | None, team: str | None, wait: b
     label = printable(f"{bot['name']} v{bot['version']} (bot {bot['id']}, {bot['digest'][:12]})")
     click.echo(f"Submitted {label}." if bot["changed"] else f"That is {label}, submitted already.", err=True)
     bot, give_up = look(), time.monotonic() + _PATIENCE_SECONDS
+    place_said = 1
     while wait and bot["state"] == "validating" and time.monotonic() < give_up:
+        if (place_in_queue := bot.get("queue_place") or 1) != place_said:
+            click.echo(printable(f"It is number {(place_said := place_in_queue)} in the queue."), err=True)
         time.sleep(1)
         bot = look()
     if as_json:
@@ -56,6 +59,9 @@ def submit(place: str, source: str, token: str | None, team: str | None, wait: b
     else:
         said = {"active": "It passed validation, and is on the ladder.", "validating": "It awaits its validation game."}
         click.echo(said.get(bot["state"], printable(f"It is {bot['state']}.")))
+        if retired := bot.get("retired_bot"):
+            click.echo(printable(f"It retired {retired['name']} v{retired['version']}."))
+        warn(map(printable, filter(None, [bot.get("validation", {}).get("warning")])))
         warn(f"In that game: {printable(remark)}" for remark in remarks_in(bot.get("validation", {}).get("log") or ""))
     sys.exit(1 if bot["state"] == "failed" else 0)
 
@@ -70,46 +76,56 @@ def _is_site(place: str) -> bool:
     return is_url(place)
 
 
+def _packed(source: str, game: str, limit_mb: int) -> tuple[str, bytes]:
+    from croprl_league.hosting.client import pack_bot
+
+    bot, upload = pack_bot(source, game, limit_mb)
+    if len(names := sorted(bot.files)) > 1:
+        more = f", and {len(names) - _NAMES_SHOWN:,} more" * (len(names) > _NAMES_SHOWN)
+        click.echo(printable(f"Sending {', '.join(names[:_NAMES_SHOWN])}{more}."), err=True)
+    warn(map(printable, bot.notes))
+    return upload
+
+
 def _submit_to_site(url: str, source: str, token: str | None, team: str | None) -> "tuple[Json, Callable[[], Json]]":
-    from croprl_league.hosting.client import Site, pack_bot
+    from croprl_league.hosting.client import Site
 
     if team or not token:
         raise InputError("A site knows your team by its token. Give --token, or set CROPRL_TOKEN, and no --team.")
     site = Site(url, token)
-    receipt = site.submit(*pack_bot(source, site.get("league")["settings"]["upload_mb"]))
+    about = site.get("league")
+    receipt = site.submit(*_packed(source, about["game"], about["settings"]["upload_mb"]))
     click.echo(printable(f"{site.url}/bots/{receipt['id']}"), err=True)
     return receipt, lambda: site.get(f"bots/{receipt['id']}")
 
 
 def _submit_to_folder(folder: Path, source: str, team: str | None, wait: bool) -> "tuple[Json, Callable[[], Json]]":
-    from croprl_league.hosting.client import pack_bot
     from croprl_league.hosting.competition import seasons
-    from croprl_league.hosting.entrants import submissions, teams
-    from croprl_league.hosting.play.ladder import LadderBusy, sole_runner
+    from croprl_league.hosting.entrants import submissions, teams, validation
     from croprl_league.hosting.records import profiles
+    from croprl_league.league.runs.folders import FolderBusy, sole_player
 
     with open_league(folder) as league:
         if not team:
             raise InputError("Say whose bot it is, with --team NAME.")
-        upload = pack_bot(source, league.settings.upload_mb)
-        with league.transaction():  # a refused bot leaves no new team
-            team_id = teams.team_named(league, team) or teams.add_team(league, team)
-            receipt = submissions.submit(league, team_id, *upload)
+        upload = _packed(source, league.game, league.settings.upload_mb)
+        receipt = submissions.submit_by_name(league, team, *upload)
 
     def look() -> "Json":
         with open_league(folder) as league:
-            if wait and receipt["id"] in submissions.awaiting_validation(league).values():
-                with contextlib.suppress(LadderBusy), sole_runner(folder):  # else the server validates it
+            if wait and receipt["id"] in validation.queue_places(league):
+                with contextlib.suppress(FolderBusy), sole_player(folder):  # else the server validates it
                     for _ in ladder_from(folder, {"workers": 1}).catch_up(ladder_games=0):
                         pass
-            return profiles.bot_profile(league, receipt["id"], seasons.get_season(league), teams.Holder(team_id, team))
+            owner = teams.Holder(receipt["team_id"], team)
+            return profiles.bot_profile(league, receipt["id"], seasons.get_season(league), owner)
 
     return receipt, look
 
 
 @click.command("standings")
 @_league_argument
-@click.option("--season", type=click.IntRange(1, 10**9), metavar="N", help="By its number.  [default: the latest]")
+@season_option
 @click.option("--retired", is_flag=True, help="With the bots that newer ones have replaced.")
 @shared.json_option
 def standings(place: str, season: int | None, retired: bool, as_json: bool) -> None:
@@ -125,11 +141,10 @@ def standings_of(place: str, season: int | None = None, retired: bool = False) -
 
     if _is_site(place):
         return Site(place).get("standings", season=season, retired=int(retired))
-    with open_league(Path(place)) as league:
-        chosen = seasons.get_season(league, season)
-        rows = leaderboard.leaderboard(league, chosen, retired)
-        notice = disk.disk_problem(league)
-        return {"season": leaderboard.season_json(league, chosen), "standings": rows, "notice": notice}
+    with open_league(Path(place), writing=False) as league:
+        return leaderboard.standings_json(
+            league, seasons.get_season(league, season), retired, disk.disk_problem(league)
+        )
 
 
 def print_standings(board: "Json", as_json: bool) -> None:
@@ -141,6 +156,8 @@ def print_standings(board: "Json", as_json: bool) -> None:
     click.echo(printable(f"{season['name']} ({season['variant']}): {stage}, {games:,} games") + "\n")
     headings = "Rank", "Team", "Bot", "Id", "Rating", "95% interval", "Mean score", "Games", "Wins", "Failures"
     print_table(headings, ([printable(str(cell)) for cell in _cells(row)] for row in board["standings"]), left=3)
+    if out := sorted({bot["team"] for bot in season.get("disqualified", ())}):
+        click.echo(printable(f"Corrected after the close, without the games of the disqualified: {', '.join(out)}."))
     warn([printable(board["notice"])] if board["notice"] else [])
 
 

@@ -31,18 +31,13 @@ def contenders(league: League, season: Season, in_progress: Counter[int]) -> lis
     return field
 
 
-def games_played(league: League, series: str) -> int:
-    """A ladder numbers its games as they finish, so this needs no count."""
-    return int(league.value("SELECT max(number) FROM games WHERE series = ?", series) or 0)
-
-
 def record_table(league: League, season: Season, bots: Sequence[int], results: Sequence[Result]) -> None:
     """One game, or in a variant with one seat, a game for each bot on one seed."""
     with league.transaction():
         games = []
         for index, result in enumerate(results):
             seated = bots[index * season.players :][: season.players]
-            number = games_played(league, season.ladder_series) + 1
+            number = league.last_number(season.ladder_series) + 1
             games += [disk.keep_game(league, season.ladder_series, number, seated, result)] * season.players
         scores = [seat.score for result in results for seat in result.seats]
         skills = rate([_skill(league, season, bot) for bot in bots], scores)
@@ -67,15 +62,17 @@ def record_table(league: League, season: Season, bots: Sequence[int], results: S
 
 
 def refit_if_due(league: League, season: Season) -> None:
-    """Only the process that records games may call this, or it could undo another's update."""
-    games, fact = games_played(league, season.ladder_series), f"{season.ladder_series}_games_at_last_fit"
+    """House players anchor the scale. Only the process that records games may call this, or it could undo an update."""
+    games, fact = league.last_number(season.ladder_series), f"{season.ladder_series}_games_at_last_fit"
     if not refit_is_due(games, league.fact(fact) or 0):
         return
     rows = sorted(league.bulk("bot, rating, deviation", "ratings WHERE season = ?", season.id))
     bots = [bot for bot, *_ in rows]
     totals = np.array(league.bulk("bot, opponent, ahead + level / 2.0", "meetings WHERE season = ?", season.id))
     totals[:, :2] = np.searchsorted(bots, totals[:, :2])
-    skills = refit([Skill(*row[1:]) for row in rows], totals, table_size(season))
+    house = {bot for (bot,) in league.bulk("bot", "entries WHERE team IS NULL")}
+    anchors = [index for index, bot in enumerate(bots) if bot in house]
+    skills = refit([Skill(*row[1:]) for row in rows], totals, table_size(season), anchors)
     with league.transaction():
         league.db.executemany(
             "UPDATE ratings SET rating = ?, deviation = ? WHERE season = ? AND bot = ?",

@@ -41,6 +41,10 @@ class Season(msgspec.Struct, frozen=True):
     def takes_submissions(self) -> bool:
         return self.state == OPEN and (self.deadline is None or time.time() < self.deadline)
 
+    def takes_one_sent_at(self, moment: float) -> bool:
+        """An upload that came in time is taken even if the server gets to it late."""
+        return self.state in (OPEN, CLOSING) and (self.deadline is None or moment < self.deadline)
+
 
 @dataclass(frozen=True)
 class Proposal:
@@ -85,10 +89,16 @@ def open_season(league: League, proposal: Proposal) -> Season:
 
 
 def set_deadline(league: League, deadline: float | None) -> None:
+    """Until its final round begins, this opens a closing season again."""
     with league.transaction():
-        if (season := get_season(league)).state != OPEN:
-            raise InputError(f"{season.name} is not open, so its deadline can't change.")
-        league.db.execute("UPDATE seasons SET deadline = ? WHERE id = ?", (deadline, season.id))
+        if (season := get_season(league)).state not in (OPEN, CLOSING):
+            raise InputError(f"{season.name} is past its submissions, so its deadline can't change.")
+        league.db.execute("UPDATE seasons SET deadline = ?, state = ? WHERE id = ?", (deadline, OPEN, season.id))
+
+
+def close_if_due(league: League) -> None:
+    """In one statement, so that a deadline which has just been moved stays moved."""
+    league.db.execute("UPDATE seasons SET state = ? WHERE state = ? AND deadline <= ?", (CLOSING, OPEN, time.time()))
 
 
 def begin_closing(league: League) -> None:
@@ -111,7 +121,9 @@ def parse_deadline(text: str | None) -> float | None:
     except (ValueError, OverflowError, OSError):
         raise InputError(f"Can't read the deadline {text!r:.60}. Write it as 2030-06-01 or 2030-06-01T17:00.") from None
     if not time.time() < moment < time.time() + 100 * 365 * 24 * 3600:
-        raise InputError(f"The deadline {text} {'has passed' if moment <= time.time() else 'is too far off'}.")
+        raise InputError(
+            f"That deadline {'has passed' if moment <= time.time() else 'is too far off'}. Check its date."
+        )
     return moment
 
 

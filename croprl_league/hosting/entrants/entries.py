@@ -40,7 +40,7 @@ def add_entry(league: League, team: int | None, bot: Bot, filename: str, content
         version = 1 + league.value("SELECT count(*) FROM entries WHERE team = ?", team)
         label = f"{defuse(get_team(league, team)['name'])}/{bot.name} v{version}"
     bot_id = league.add_bot(label, bot.digest)
-    league.db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, 0)", (bot_id, team, bot.name, version, state))
+    league.db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, 0, 0)", (bot_id, team, bot.name, version, state))
     league.db.execute("INSERT INTO uploads VALUES (?, ?, ?)", (bot_id, filename, content))
     return bot_id
 
@@ -55,15 +55,47 @@ def set_state(league: League, bot: int, state: str) -> None:
     league.db.execute("UPDATE entries SET state = ? WHERE bot = ?", (state, bot))
 
 
-def retire_surplus(league: League) -> None:
-    """Of each team's active bots, those that were submitted last play on."""
-    league.db.execute(
-        f"""UPDATE entries SET state = '{RETIRED}' WHERE bot IN (SELECT bot FROM (
-                SELECT bot, row_number() OVER (PARTITION BY team ORDER BY disabled, max(id) DESC) AS place
-                FROM entries JOIN submissions USING (bot) WHERE state = '{ACTIVE}' GROUP BY bot
-            ) WHERE place > ?)""",
-        (league.settings.active_bots,),
+def retire_surplus(league: League, team: int) -> list[int]:
+    """Of the team's active bots, those that were submitted last play on. Returns the others."""
+    rows = league.db.execute(
+        f"""UPDATE entries SET state = '{RETIRED}' WHERE bot IN (
+                SELECT bot FROM entries JOIN submissions USING (bot) WHERE team = ? AND state = '{ACTIVE}'
+                GROUP BY bot ORDER BY disabled, max(id) DESC LIMIT -1 OFFSET ?
+            ) RETURNING bot""",
+        (team, league.settings.active_bots),
     )
+    return [bot for (bot,) in rows]
+
+
+def seat_newest(league: League) -> None:
+    """Each team's newest valid bots play, whether or not they had retired."""
+    league.db.execute(f"UPDATE entries SET state = '{ACTIVE}' WHERE state = '{RETIRED}' AND team NOT NULL")
+    for (team,) in league.bulk("id", "teams"):
+        retire_surplus(league, team)
+
+
+def house_players(league: League) -> list[Json]:
+    return league.rows(f"SELECT * FROM {LISTED} WHERE team_id IS NULL AND state = '{ACTIVE}'")
+
+
+def disabled_bots(league: League) -> list[Json]:
+    """Those that were disabled one by one, not with their team."""
+    return league.rows(f"SELECT * FROM {LISTED} WHERE id IN (SELECT bot FROM entries WHERE disabled) ORDER BY id")
+
+
+def bots_of(league: League, team: int) -> list[int]:
+    get_team(league, team)
+    return [bot for (bot,) in league.bulk("bot", "entries WHERE team = ?", team)]
+
+
+def note_seconds(league: League, bot: int, seconds: float) -> None:
+    """Keeps an estimate of what a game costs this bot, which rises at once and falls slowly."""
+    league.db.execute("UPDATE entries SET seconds = max(?1, 0.8 * seconds + 0.2 * ?1) WHERE bot = ?2", (seconds, bot))
+
+
+def slower_than(league: League, seconds: float) -> dict[int, float]:
+    """Active bots, with the seconds that they are expected to take in a game."""
+    return dict(league.bulk("bot, seconds", f"entries WHERE state = '{ACTIVE}' AND seconds > ?", seconds))
 
 
 def set_bot_disabled(league: League, bot: int, disabled: bool) -> None:
@@ -77,9 +109,13 @@ def upload_of(league: League, bot: int) -> tuple[str, bytes]:
     return filename, content
 
 
+def label_of(league: League, bot: int) -> str:
+    """What replays and exports call it."""
+    return str(league.value("SELECT name FROM bots WHERE id = ?", bot))
+
+
 def load_entry(league: League, bot: int) -> Bot:
-    label = league.value("SELECT name FROM bots WHERE id = ?", bot)
-    return replace(bot_from_bytes(*upload_of(league, bot)), name=label)
+    return bot_from_bytes(*upload_of(league, bot))
 
 
 def seat_house_players(league: League) -> None:

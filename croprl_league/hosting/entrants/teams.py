@@ -1,18 +1,20 @@
 """Teams, and the tokens that they and the organiser sign in with. Only a token's hash is kept."""
 
 import hashlib
+import re
 import secrets
-import unicodedata
 from typing import NamedTuple
 
 from croprl_league.errors import InputError, unknown
 from croprl_league.games.interface import Json
+from croprl_league.hosting.entrants.names import folded, name_order
 from croprl_league.hosting.errors import NotFound
 from croprl_league.hosting.storage.database import League
 from croprl_league.hosting.storage.settings import checked_name
 from croprl_league.text import defuse
 
 HOUSE, ORGANISER = "House", "Organiser"
+TOKEN = re.compile(r"crl_[0-9a-f]{32}")
 
 
 class Holder(NamedTuple):
@@ -31,17 +33,41 @@ class Holder(NamedTuple):
 
 
 def add_team(league: League, name: str) -> int:
-    name = checked_name("team", name)
-    if _folded(name) in (_folded(HOUSE), _folded(ORGANISER)):
-        raise InputError(f"The name {name!r} is the league's own. Choose another.")
     with league.transaction():
-        if team_named(league, name):
-            raise InputError(f"There is a team called {name!r} already.")
-        return int(league.value("INSERT INTO teams VALUES (NULL, ?, ?, 0) RETURNING id", name, _folded(name)))
+        name = free_name(league, name)
+        return int(league.value("INSERT INTO teams (name, folded_name) VALUES (?, ?) RETURNING id", name, folded(name)))
+
+
+def free_name(league: League, name: str, team: int | None = None) -> str:
+    """The name as it would be stored, if no team but this one has it."""
+    name = checked_name("team", name)
+    if folded(name) in (folded(HOUSE), folded(ORGANISER)):
+        raise InputError(f"The name {name!r} is the league's own. Choose another.")
+    if team_named(league, name) not in (None, team):
+        raise InputError(f"There is a team called {name!r} already.")
+    return name
+
+
+def rename_team(league: League, team: int, name: str) -> None:
+    """Its link goes on working. Replays that are stored keep the old name."""
+    with league.transaction():
+        old, name = _existing(league, team)["name"], free_name(league, name, team)
+        league.db.execute("UPDATE teams SET name = ?, folded_name = ? WHERE id = ?", (name, folded(name), team))
+        league.db.execute(
+            "UPDATE bots SET name = ? || substr(name, ?) WHERE id IN (SELECT bot FROM entries WHERE team = ?)",
+            (defuse(name), len(old) + 1, team),
+        )
+
+
+def delete_team(league: League, team: int) -> None:
+    """It leaves every list and frees its name. Its row stays, for its past games, and so that no team gets its id."""
+    with league.transaction():
+        revoke_token(league, team)
+        league.db.execute("UPDATE teams SET deleted = 1, disabled = 1, folded_name = ' ' || id WHERE id = ?", (team,))
 
 
 def team_named(league: League, name: str) -> int | None:
-    team: int | None = league.value("SELECT id FROM teams WHERE folded_name = ?", _folded(name))
+    team: int | None = league.value("SELECT id FROM teams WHERE folded_name = ?", folded(name))
     return team
 
 
@@ -53,22 +79,23 @@ def find_team(league: League, name: str) -> int:
 
 
 def get_team(league: League, team: int) -> Json:
-    for row in league.rows("SELECT id, name, disabled FROM teams WHERE id = ?", team):
-        return row | {"disabled": bool(row["disabled"])}
+    for row in league.rows("SELECT id, name, disabled, deleted FROM teams WHERE id = ?", team):
+        return row | {"disabled": bool(row["disabled"]), "deleted": bool(row["deleted"])}
     raise NotFound(f"There is no team {team}.")
 
 
 def all_teams(league: League) -> list[Json]:
     rows = league.rows(
-        """SELECT id, name, disabled, id IN (SELECT team FROM tokens WHERE team NOT NULL) AS has_token,
+        """SELECT id, name, disabled, (SELECT substr(hash, 1, 8) FROM tokens WHERE team = teams.id) AS token_mark,
                   (SELECT count(*) FROM entries WHERE team = teams.id) AS bots
-           FROM teams ORDER BY folded_name"""
+           FROM teams WHERE NOT deleted"""
     )
-    return [row | {"disabled": bool(row["disabled"]), "has_token": bool(row["has_token"])} for row in rows]
+    rows.sort(key=lambda row: name_order(row["name"]))
+    return [row | {"disabled": bool(row["disabled"])} for row in rows]
 
 
 def set_team_disabled(league: League, team: int, disabled: bool) -> None:
-    get_team(league, team)
+    _existing(league, team)
     league.db.execute("UPDATE teams SET disabled = ? WHERE id = ?", (disabled, team))
 
 
@@ -76,6 +103,8 @@ def issue_token(league: League, team: int | None) -> str:
     """For a team, or for the organiser. It replaces their last one."""
     token = f"crl_{secrets.token_hex(16)}"
     with league.transaction():
+        if team is not None:
+            _existing(league, team)
         revoke_token(league, team)
         league.db.execute("INSERT INTO tokens VALUES (?, ?)", (_hash(token), team))
     return token
@@ -101,5 +130,7 @@ def _hash(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", defuse(" ".join(name.split()))).casefold()
+def _existing(league: League, team: int) -> Json:
+    if (found := get_team(league, team))["deleted"]:
+        raise NotFound(f"The team {found['name']!r} has been deleted.")
+    return found

@@ -1,33 +1,35 @@
 """What a league should play next: validations first, then a final round or the ladder."""
 
-import math
-import random
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 
 from cachetools import LRUCache
 
 from croprl_league.games import load_game
 from croprl_league.hosting.competition import finals, ladder_ratings, seasons
 from croprl_league.hosting.competition.seasons import Season
-from croprl_league.hosting.entrants import submissions
-from croprl_league.hosting.entrants.entries import ACTIVE, load_entry, playing
+from croprl_league.hosting.entrants import validation
+from croprl_league.hosting.entrants.entries import label_of, load_entry, playing
+from croprl_league.hosting.play import notices
+from croprl_league.hosting.play.tables import Dealer, Field, Table
 from croprl_league.hosting.storage.database import League
-from croprl_league.league.pairing.ladder import draw_table
 from croprl_league.runner.bots.bot import Bot
 from croprl_league.runner.limits import BOT_BYTES
 from croprl_league.runner.results import Match, Result
 from croprl_league.seeds import draw_seed
 
-VALIDATION, FINAL, LADDER = "validation", "final", "ladder"
+VALIDATION, FINAL, LADDER, SLOW = "validation", "final", "ladder", "slow"
+
+_PATIENCE_SECONDS = 2.0  # a bot that has used more in a game gets a core only when no quicker one wants it
+_UPLOAD_GRACE_SECONDS = 120  # after the deadline, for the server to store uploads that came in time
 
 
 @dataclass(frozen=True)
 class Job:
     kind: str
-    number: int  # of the submission or the fixture; 0 on the ladder
+    number: int  # of the fixture; or the side whose validation or slow game it is
     bots: Sequence[int]
     matches: Sequence[Match[Bot]]
     record: Callable[[Sequence[Result]], None]
@@ -36,92 +38,112 @@ class Job:
 class Planner:
     def __init__(self, league: League, ladder_games: int | None, paced: bool) -> None:
         """`ladder_games` asks for that many at full speed. Else bots play until settled, and on slowly if `paced`."""
-        self._league, self._games_left, self._paced = league, ladder_games, paced
-        self._chance, self._last_draw = random.Random(), -math.inf
+        self._league, self._games_left, self._dealer = league, ladder_games, Dealer(league, paced)
         self._bots: LRUCache[int, Bot] = LRUCache(2 * BOT_BYTES, lambda bot: sum(map(len, bot.files.values())))
-        self.obstacle = ""  # why nothing can be drawn
+        self.obstacle: notices.Notice | None = None  # why nothing can be drawn
+        self.workers = 1
+        validation.forget_starts(league)
 
     def validation(self, taken: Collection[Job]) -> Job | None:
+        """One at a time for each team."""
         league, busy = self._league, _numbers(taken, VALIDATION)
-        waiting = [pair for pair in submissions.awaiting_validation(league).items() if pair[0] not in busy]
-        if not waiting:
+        waiting = next((one for one in validation.queue(league) if one.team not in busy), None)
+        if waiting is None:
             return None
-        (number, bot), season = waiting[0], seasons.get_season(league)
-        query = f"SELECT bot FROM entries WHERE team IS NULL AND state = '{ACTIVE}' ORDER BY title != 'starter'"
-        bots = [bot, *[league.value(query) or bot] * (season.players - 1)]
+        season = seasons.get_season(league)
+        bots = [waiting.bot, *[validation.sparring_partner(league) or waiting.bot] * (season.players - 1)]
         matches = self._matches(season, bots, draw_seed())
-        return Job(VALIDATION, number, bots, matches, lambda r: submissions.record_validation(league, number, bots, *r))
+        validation.mark_started(league, waiting.submission)
+        return Job(VALIDATION, waiting.team, bots, matches, lambda r: validation.record(league, waiting, bots, *r))
 
-    def ranked(self, taken: Collection[Job]) -> Job | None:
+    def ranked(self, taken: Collection[Job], suspects: Collection[int]) -> Job | None:
         season = seasons.get_season(self._league)
         if season.state == seasons.FINAL:
             return self._final_game(season, taken)
-        return self._ladder_game(season, taken) if season.state == seasons.OPEN else None
+        field = self._field(season, taken)
+        table = self._dealer.quick_table(field, suspects, bool(self._games_left)) if field else None
+        return self._ladder_game(season, table)
 
-    def move_season_on(self, taken: Collection[Job]) -> None:
+    def slow(self, taken: Collection[Job]) -> Job | None:
+        season, busy = seasons.get_season(self._league), _numbers(taken, SLOW)
+        field = self._field(season, taken)
+        table = self._dealer.slow_table(field, busy, bool(self._games_left)) if field else None
+        return self._ladder_game(season, table)
+
+    def move_season_on(self, taken: Collection[Job], uploading: Callable[[], bool]) -> None:
         league, season = self._league, seasons.get_season(self._league)
-        self.obstacle = ""
+        self.obstacle = None
         if season.state == seasons.OPEN and not season.takes_submissions:
-            seasons.begin_closing(league)
-        elif season.state == seasons.CLOSING and not taken and not submissions.awaiting_validation(league):
-            self.obstacle = _shortage(season, playing(league).values())
-            if self.obstacle:
-                return
-            finals.draw_final_round(league, season)
-        elif season.state == seasons.FINAL and not taken and not finals.next_fixtures(league, 1):
-            finals.freeze(league, season)
-        else:
+            seasons.close_if_due(league)
+            season = seasons.get_season(league)
+        if taken or season.state not in (seasons.CLOSING, seasons.FINAL):
             return
-        self.move_season_on(taken)
+        with league.transaction():  # so that no submission or sanction comes in between
+            season = seasons.get_season(league)
+            if season.state == seasons.CLOSING:
+                in_grace = time.time() < (season.deadline or 0) + _UPLOAD_GRACE_SECONDS
+                if not (in_grace and uploading()) and not validation.queue(league):
+                    self._draw_final_games(season)
+            elif season.state == seasons.FINAL and not finals.next_fixtures(league, 1):
+                if finals.is_complete(league, season):
+                    finals.freeze(league, season)
+                elif not self._rules_changed(season):
+                    self._draw_final_games(season)
+
+    def _draw_final_games(self, season: Season) -> None:
+        self.obstacle = notices.too_few_sides(season, playing(self._league).values())
+        if not self.obstacle:
+            finals.draw_final_round(self._league, season)
+
+    def _rules_changed(self, season: Season) -> bool:
+        self.obstacle = notices.other_rules(season, load_game(self._league.game).version)
+        return bool(self.obstacle)
 
     def _final_game(self, season: Season, taken: Collection[Job]) -> Job | None:
         league, busy = self._league, _numbers(taken, FINAL)
         fixture = next((one for one in finals.next_fixtures(league, len(busy) + 1) if one.number not in busy), None)
-        if fixture is None:
+        if fixture is None or self._rules_changed(season):
             return None
         matches = self._matches(season, fixture.bots, fixture.seed)
         return Job(FINAL, fixture.number, fixture.bots, matches, lambda r: finals.record(league, season, fixture, *r))
 
-    def _ladder_game(self, season: Season, taken: Collection[Job]) -> Job | None:
-        league, settings = self._league, self._league.settings
-        if self._games_left is not None and self._games_left <= 0:
+    def _field(self, season: Season, taken: Collection[Job]) -> Field | None:
+        """None if the ladder can't play now."""
+        done = self._games_left is not None and self._games_left <= 0
+        if season.state != seasons.OPEN or done or self._rules_changed(season):
             return None
-        if (version := load_game(league.game).version) != season.rules_version:
-            self.obstacle = f"{season.name} began under rules {season.rules_version}, and these are {version}."
-            self.obstacle += " Close the season, or go back to the old version."
-            return None
-        ladder_ratings.refit_if_due(league, season)
-        field = ladder_ratings.contenders(league, season, Counter(bot for job in taken for bot in job.bots))
-        self.obstacle = _shortage(season, (contender.side for contender in field))
+        ladder_ratings.refit_if_due(self._league, season)
+        field = Field(self._league, season, Counter(bot for job in taken if job.kind != VALIDATION for bot in job.bots))
+        self.obstacle = notices.too_few_sides(season, field.sides)
         if self.obstacle:
             return None
-        unsettled = any(contender.games < settings.settle_games for contender in field)
-        due = self._paced and (time.monotonic() - self._last_draw) * settings.games_per_hour >= 3600
-        if not (unsettled or due or self._games_left):
+        self._dealer.pass_time(field, self.workers)
+        return field
+
+    def _ladder_game(self, season: Season, table: Table | None) -> Job | None:
+        if table is None:
             return None
-        bots = [
-            one.bot for one in draw_table(field, ladder_ratings.table_size(season), settings.settle_games, self._chance)
-        ]
-        matches, self._last_draw = self._matches(season, bots, draw_seed()), time.monotonic()
+        bots = [one.bot for one in table.seats]
+        matches = self._matches(season, bots, draw_seed())
         if self._games_left:
             self._games_left -= len(matches)
-        return Job(LADDER, 0, bots, matches, lambda results: ladder_ratings.record_table(league, season, bots, results))
+        kind = LADDER if table.slow_side is None else SLOW
+        return Job(
+            kind, table.slow_side or 0, bots, matches, lambda results: self._dealer.record(season, table, results)
+        )
 
     def _matches(self, season: Season, ids: Sequence[int], seed: int) -> list[Match[Bot]]:
         bots, game = [self._bot(bot) for bot in ids], self._league.game
-        starts = range(0, len(bots), season.players)
-        return [Match(game, season.settings, seed, tuple(bots[start : start + season.players])) for start in starts]
+        tables = (tuple(bots[start : start + season.players]) for start in range(0, len(bots), season.players))
+        return [
+            Match(game, season.settings, seed, table, patience=_PATIENCE_SECONDS, load_once=False) for table in tables
+        ]
 
     def _bot(self, bot: int) -> Bot:
         if bot not in self._bots:
             self._bots[bot] = load_entry(self._league, bot)
-        return self._bots[bot]
+        return replace(self._bots[bot], name=label_of(self._league, bot))  # its team may have been renamed
 
 
 def _numbers(jobs: Collection[Job], kind: str) -> set[int]:
     return {job.number for job in jobs if job.kind == kind}
-
-
-def _shortage(season: Season, sides: Iterable[int]) -> str:
-    count, needed = len(set(sides)), max(2, season.players)
-    return f"A game needs {needed} teams or house players with an active bot, and there are {count}." * (count < needed)

@@ -5,28 +5,44 @@ from pathlib import Path
 
 import msgspec
 
+from croprl_league.errors import InputError
 from croprl_league.games.interface import Json
+from croprl_league.hosting.competition.seasons import Season
 from croprl_league.hosting.entrants.entries import LISTED
-from croprl_league.hosting.entrants.submissions import VALIDATION_SERIES
 from croprl_league.hosting.entrants.teams import Holder
+from croprl_league.hosting.entrants.validation import VALIDATION_SERIES
 from croprl_league.hosting.errors import NotAllowed, NotFound
 from croprl_league.hosting.records.profiles import owns
 from croprl_league.hosting.storage.database import League
 from croprl_league.league.store import StoredGame
-from croprl_league.replays import files as replays
+from croprl_league.replays.replay import Replay
 from croprl_league.stats.placings import places
 
 _KINDS = {"season": "ladder", "final": "final", VALIDATION_SERIES: "validation"}
 _NEWEST = 2**62
+_LOST = "AND (s.score IS NULL OR EXISTS (SELECT 1 FROM seats WHERE game = s.game AND score > s.score))"
 
 
-def recent_games(league: League, count: int, before: int | None = None, bot: int | None = None) -> list[Json]:
-    """Ranked games, newest first. `before` is a game's id."""
-    query = "SELECT id FROM games WHERE id < ?1 AND +series != ?2 ORDER BY id DESC LIMIT ?3"
-    if bot is not None:
-        query = """SELECT game FROM seats JOIN games ON id = game
-                   WHERE bot = ?4 AND game < ?1 AND +series != ?2 ORDER BY game DESC LIMIT ?3"""
-    values = before or _NEWEST, VALIDATION_SERIES, count, *([] if bot is None else [bot])
+def recent_games(
+    league: League,
+    count: int,
+    before: int | None = None,
+    bot: int | None = None,
+    season: Season | None = None,
+    lost: bool = False,
+) -> list[Json]:
+    """Ranked games, newest first. `before` is a game's id. `lost` keeps those that `bot` forfeited or was beaten in."""
+    if lost and bot is None:
+        raise InputError("Only a bot has losses. Say which, with bot=ID.")
+    first, last = _id_range(league, season) if season else (0, _NEWEST)
+    game, source = (
+        ("id", "games WHERE") if bot is None else ("game", "seats s JOIN games ON id = game WHERE bot = :bot AND")
+    )
+    series = "+series IN (:ladder, :final)" if season else f"+series != '{VALIDATION_SERIES}'"
+    query = f"""SELECT {game} FROM {source} {game} BETWEEN :first AND :last AND {series} {_LOST * lost}
+                ORDER BY {game} DESC LIMIT :count"""
+    values: Json = {"bot": bot, "first": first, "last": min(last, (before or _NEWEST) - 1), "count": count}
+    values |= {"ladder": season.ladder_series, "final": season.final_series} if season else {}
     return [_summary(league, game) for (game,) in league.db.execute(query, values).fetchall()]
 
 
@@ -38,6 +54,7 @@ def game_profile(league: League, game: int, viewer: Holder | None) -> Json:
     stored = _stored(league, game)
     profile |= {"seed": stored.seed, "steps": stored.steps, "has_replay": _is_kept(league, stored.replay)}
     for seat, kept in zip(profile["seats"], stored.seats, strict=True):
+        seat["failed_at_step"] = kept.details.failure and kept.details.failure.step
         if owns(viewer, seat["team_id"]):
             seat["error"] = kept.details.failure and kept.details.failure.message
             seat["has_log"] = _is_kept(league, kept.details.log)
@@ -51,7 +68,7 @@ def replay_for(league: League, game: int, viewer: Holder | None) -> bytes:
     private = {index for index, seat in enumerate(seats) if seat["score"] is None and "error" not in seat}
     if not private:
         return data
-    replay = replays.decode(data)
+    replay = Replay(data).to_json()
     for failure in replay["info"]["failures"]:
         if failure["seat"] in private:
             failure["message"] = "Its team can see why."
@@ -65,6 +82,17 @@ def log_for(league: League, game: int, seat: int, viewer: Holder | None) -> byte
     if not owns(viewer, seats[seat]["team_id"]):
         raise NotAllowed("A log is for its team and the organiser only.")
     return _read(league, _stored(league, game).seats[seat].details.log, "log")
+
+
+def _id_range(league: League, season: Season) -> tuple[int, int]:
+    """Of its games, so that a search need not pass over other seasons'. The ladder's numbers rise with their ids."""
+    query = """SELECT min(id), max(id) FROM (
+                   SELECT id FROM games WHERE series = ?1 AND number IN (1, ?3)
+                   UNION ALL SELECT id FROM games WHERE series = ?2
+               )"""
+    values = season.ladder_series, season.final_series, league.last_number(season.ladder_series)
+    first, last = league.db.execute(query, values).fetchall()[0]
+    return first or 0, last or 0
 
 
 def _summary(league: League, game: int) -> Json:

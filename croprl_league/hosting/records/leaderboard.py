@@ -1,9 +1,12 @@
 """A season's standings and progress, as plain JSON for the site, its API and the command line."""
 
+from collections.abc import Collection
+
 import msgspec
 
+from croprl_league.config.climates import as_chosen
 from croprl_league.games.interface import Json
-from croprl_league.hosting.competition.ladder_ratings import games_played
+from croprl_league.hosting.competition.sanctions import disqualified
 from croprl_league.hosting.competition.seasons import CLOSED, Season
 from croprl_league.hosting.entrants.entries import ACTIVE, LISTED, RETIRED
 from croprl_league.hosting.storage.database import League
@@ -24,16 +27,38 @@ class _Frozen(msgspec.Struct):
 
 def season_json(league: League, season: Season) -> Json:
     return msgspec.structs.asdict(season) | {
+        "settings": as_chosen(season.settings),
         "takes_submissions": season.takes_submissions,
-        "ladder_games": games_played(league, season.ladder_series),
+        "ladder_games": league.last_number(season.ladder_series),
         "final_games": league.count_games(season.final_series),
         "final_games_left": 0 if season.state == CLOSED else league.value("SELECT count(*) FROM fixtures"),
+        "disqualified": disqualified(league, season),
     }
 
 
+def standings_json(league: League, season: Season, retired: bool, notice: str | None) -> Json:
+    return {"season": season_json(league, season), "standings": leaderboard(league, season, retired), "notice": notice}
+
+
 def leaderboard(league: League, season: Season, retired: bool = False) -> list[Json]:
-    """Best first: live until the season has closed, and then its frozen final standings."""
-    rows = _frozen(league, season) if season.state == CLOSED else _live(league, season, retired)
+    """Best first: live until the season has closed, and then its final standings, as corrected."""
+    return _ranked(_frozen(league, season) if season.state == CLOSED else _live(league, season, retired))
+
+
+def rows_by_bot(league: League, season: Season, bots: Collection[int]) -> dict[int, Json]:
+    """These bots' rows of the leaderboard. One that has retired has the row that it has among the retired."""
+    rows = {row["id"]: row for row in leaderboard(league, season) if row["id"] in bots}
+    if season.state != CLOSED and len(rows) < len(bots):
+        return {row["id"]: row for row in leaderboard(league, season, retired=True) if row["id"] in bots} | rows
+    return rows
+
+
+def ladder_row(league: League, season: Season, bot: int) -> Json | None:
+    """Where the ladder left a bot that played on it, whatever has become of the bot. It has no rank."""
+    return next(iter(_rows(league, season, "b.id = ? AND games", bot)), None)
+
+
+def _ranked(rows: list[Json]) -> list[Json]:
     for rank, row in enumerate(rows, 1):
         tied = rank > 1 and row["rating"] == rows[rank - 2]["rating"]
         row["rank"] = rows[rank - 2]["rank"] if tied else rank
@@ -41,12 +66,15 @@ def leaderboard(league: League, season: Season, retired: bool = False) -> list[J
 
 
 def _live(league: League, season: Season, retired: bool) -> list[Json]:
+    return _rows(league, season, f"state = '{ACTIVE}' OR (? AND state = '{RETIRED}' AND games)", retired)
+
+
+def _rows(league: League, season: Season, condition: str, value: int) -> list[Json]:
     rows = league.bulk(
         """b.id, name, version, team_id, team, state, coalesce(rating, ?), coalesce(deviation, ?), coalesce(games, 0),
            coalesce(wins, 0), coalesce(failures, 0), total_score / (games - failures)""",
-        f"""{LISTED} b LEFT JOIN ratings r ON r.season = ? AND r.bot = b.id
-            WHERE state = '{ACTIVE}' OR (? AND state = '{RETIRED}' AND games)""",
-        *(*Skill(), season.id, retired),
+        f"{LISTED} b LEFT JOIN ratings r ON r.season = ? AND r.bot = b.id WHERE {condition}",
+        *(*Skill(), season.id, value),
     )
     settle_games, standings = league.settings.settle_games, []
     for bot, name, version, team_id, team, state, rating, deviation, games, wins, failures, mean_score in rows:
@@ -60,7 +88,7 @@ def _live(league: League, season: Season, retired: bool) -> list[Json]:
 
 
 def _frozen(league: League, season: Season) -> list[Json]:
-    stored = league.value("SELECT standings FROM frozen_standings WHERE season = ?", season.id)
+    stored = league.value("SELECT coalesce(corrected, standings) FROM frozen_standings WHERE season = ?", season.id)
     bots = {row["id"]: row for row in league.rows(f"SELECT * FROM {LISTED}")}
     rows = [msgspec.structs.asdict(row) for row in msgspec.json.decode(stored, type=list[_Frozen])]
     return [bots[row.pop("bot_id")] | row | {"provisional": False} for row in rows]

@@ -1,17 +1,25 @@
 """One bot or one team, as plain JSON. What only its owner may see is added only for them."""
 
+from collections import Counter
+
+import msgspec
+
+from croprl_league.games import load_game
 from croprl_league.games.interface import Json
 from croprl_league.hosting.competition.seasons import Season
-from croprl_league.hosting.entrants.entries import LISTED, get_entry
-from croprl_league.hosting.entrants.submissions import submissions_left
+from croprl_league.hosting.entrants import quota
+from croprl_league.hosting.entrants.entries import LISTED, VALIDATING, get_entry
 from croprl_league.hosting.entrants.teams import Holder, get_team
-from croprl_league.hosting.records.leaderboard import leaderboard
+from croprl_league.hosting.entrants.validation import queue_places
+from croprl_league.hosting.records.leaderboard import ladder_row, rows_by_bot
 from croprl_league.hosting.storage.database import League
+from croprl_league.league.store import SeatDetails
 from croprl_league.stats.glicko import Skill
 
 _HISTORY_POINTS = 120
 _OPPONENTS = 50
 _TEAM_BOTS = 100
+_GAMES_FOR_ILLEGAL_ACTIONS = 50
 
 
 def owns(viewer: Holder | None, team: int | None) -> bool:
@@ -20,11 +28,26 @@ def owns(viewer: Holder | None, team: int | None) -> bool:
 
 def bot_profile(league: League, bot: int, season: Season, viewer: Holder | None) -> Json:
     profile = get_entry(league, bot)
-    query = "SELECT submitted_at, game, error, log FROM submissions WHERE bot = ? ORDER BY id DESC LIMIT 1"
+    query = """SELECT submitted_at, s.game, error, log, warning, retired,
+                      json_extract(details, '$.failure.step') AS step
+               FROM submissions s LEFT JOIN seat_details d ON d.game = s.game AND seat = 0
+               WHERE bot = ? ORDER BY id DESC LIMIT 1"""
     (latest,) = league.rows(query, bot) or [{}]
-    standing = next((row for row in leaderboard(league, season) if row["id"] == bot), None)
-    profile |= {"submitted_at": latest.pop("submitted_at", None), "season": season.id, "standing": standing}
-    profile |= {"history": _history(league, bot, season), "opponents": _opponents(league, bot, season)}
+    retired, on_ladder = latest.pop("retired", None), ladder_row(league, season, bot)
+    history = _history(league, bot, season)
+    if on_ladder:  # a refit may have moved it since its last game
+        history[-1:] = [{key: on_ladder[key] for key in ("games", "rating", "rating_interval")}]
+    profile |= {
+        "submitted_at": latest.pop("submitted_at", None),
+        "season": season.id,
+        "standing": rows_by_bot(league, season, [bot]).get(bot),
+        "ladder_standing": on_ladder,
+        "history": history,
+        "opponents": _opponents(league, bot, season),
+        "queue_place": queue_places(league).get(bot) if profile["state"] == VALIDATING else None,
+        "retired_bot": retired and get_entry(league, retired),
+        "illegal_actions": _illegal_actions(league, bot, season, latest.get("game")),
+    }
     if owns(viewer, profile["team_id"]) and latest.get("game"):
         profile["validation"] = latest
     return profile
@@ -32,20 +55,35 @@ def bot_profile(league: League, bot: int, season: Season, viewer: Holder | None)
 
 def team_profile(league: League, team: int, season: Season, viewer: Holder | None) -> Json:
     profile = get_team(league, team)
-    standings = {row["id"]: row for row in leaderboard(league, season)}
     profile["bots"] = league.rows(
         f"""SELECT b.*, max(submitted_at) AS submitted_at, error FROM {LISTED} b JOIN submissions s ON s.bot = b.id
             WHERE team_id = ? GROUP BY b.id ORDER BY submitted_at DESC LIMIT ?""",
         team,
         _TEAM_BOTS,
     )
+    standings, places = rows_by_bot(league, season, {bot["id"] for bot in profile["bots"]}), queue_places(league)
     for bot in profile["bots"]:
-        bot["standing"] = standings.get(bot["id"])
+        bot |= {"standing": standings.get(bot["id"]), "queue_place": places.get(bot["id"])}
         if not owns(viewer, team):
             del bot["error"]
     if owns(viewer, team):
-        profile["submissions_left"] = submissions_left(league, team)
+        profile |= {"submissions_left": quota.submissions_left(league, team), "quota_resets_at": quota.resets_at()}
     return profile
+
+
+def _illegal_actions(league: League, bot: int, season: Season, validation: int | None) -> Json | None:
+    """In its latest games of the season, with its validation. None if the game doesn't count them."""
+    if not load_game(league.game).counts_illegal_actions:
+        return None
+    rows = league.db.execute(
+        """SELECT details FROM seats JOIN games ON id = game JOIN seat_details USING (game, seat)
+           WHERE bot = ? AND (+series IN (?, ?) OR game = ?) ORDER BY game DESC LIMIT ?""",
+        (bot, season.ladder_series, season.final_series, validation, _GAMES_FOR_ILLEGAL_ACTIONS),
+    ).fetchall()
+    counts = sum(
+        (Counter(msgspec.json.decode(details, type=SeatDetails).illegal) for (details,) in rows), Counter[str]()
+    )
+    return {"games": len(rows), "by_reason": dict(counts.most_common())}
 
 
 def _history(league: League, bot: int, season: Season) -> list[Json]:

@@ -21,16 +21,21 @@ class League(Store):
 
     def __init__(self, folder: Path, create: bool = False) -> None:
         """With `create`, the caller goes on to `migrate`, in the transaction that founds the league."""
-        absent = InputError(f"{folder} holds no league. To make one: croprl league init {folder}")
-        if not create and not (folder / FILE_NAME).is_file():
-            raise absent
+        path = folder / FILE_NAME
+        if not create and not path.is_file():
+            raise InputError(f"{folder} holds no league. To make one: croprl league init {folder}")
+        if not create and not path.stat().st_size:
+            raise InputError(
+                f"{path} is empty, so the league's results are gone from it. To restore the league, "
+                "delete that file, put a backup in its folder, and serve the folder again."
+            )
         super().__init__(folder, create)
         self.db.execute("PRAGMA synchronous = FULL")
         try:
             if self.founded:
                 self.migrate()
             elif not create:
-                raise absent
+                raise InputError(f"{folder} holds results, but not those of a league. Choose another folder.")
         except BaseException:
             self.close()
             raise
@@ -38,10 +43,6 @@ class League(Store):
     @property
     def founded(self) -> bool:
         return self.fact(_VERSION) is not None
-
-    @property
-    def game(self) -> str:
-        return str(self.fact("game"))
 
     @property
     def settings(self) -> Settings:
@@ -53,7 +54,7 @@ class League(Store):
         if version > len(MIGRATIONS):
             raise InputError(f"{self.folder} was written by a newer CropRL League. Upgrade to open it.")
         if version < len(MIGRATIONS):
-            with self.transaction():
+            with self.migrating(), self.transaction():
                 for script in MIGRATIONS[self.fact(_VERSION) or 0 :]:
                     self.run_script(script)
                 self.set_fact(_VERSION, len(MIGRATIONS))

@@ -80,4 +80,24 @@ MIGRATIONS = (
     CREATE TABLE frozen_standings (season INTEGER PRIMARY KEY REFERENCES seasons, standings TEXT NOT NULL);
     CREATE TABLE kept_files (game INTEGER PRIMARY KEY REFERENCES games, bytes INTEGER NOT NULL);
     """,
+    """
+    ALTER TABLE teams ADD deleted INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE entries ADD seconds REAL NOT NULL DEFAULT 0;
+    ALTER TABLE submissions ADD started INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE submissions ADD warning TEXT;
+    ALTER TABLE submissions ADD retired INTEGER REFERENCES bots;
+    ALTER TABLE frozen_standings ADD corrected TEXT;
+    CREATE TABLE wasted_uploads (         -- archives that were unpacked, and gave no submission
+        team INTEGER NOT NULL REFERENCES teams,
+        sent_at REAL NOT NULL,
+        megabytes REAL NOT NULL
+    );
+    CREATE INDEX wasted_uploads_by_team ON wasted_uploads (team, sent_at);
+    CREATE TABLE disqualifications (      -- made after the season closed
+        season INTEGER NOT NULL REFERENCES seasons,
+        bot INTEGER NOT NULL REFERENCES bots,
+        decided_at REAL NOT NULL,
+        PRIMARY KEY (season, bot)
+    ) WITHOUT ROWID;
+    """,
 )

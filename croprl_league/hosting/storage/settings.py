@@ -1,5 +1,6 @@
 """What the organiser can change while a league runs."""
 
+import unicodedata
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -27,23 +28,34 @@ class Settings(msgspec.Struct, frozen=True):
     requests_per_minute: Annotated[int, Meta(ge=60, le=_MOST, description="Requests a minute for each visitor")] = 1200
 
 
-MEANINGS = {field.name: field.type.__metadata__[0].description for field in msgspec.structs.fields(Settings)}
+DETAILS: dict[str, Meta] = {field.name: field.type.__metadata__[0] for field in msgspec.structs.fields(Settings)}
+MEANINGS = {name: details.description for name, details in DETAILS.items()}
 
 
 def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     """Numbers may come as text, as they do from a form or a command line."""
-    given = {choose("setting", key.replace("-", "_"), MEANINGS): value for key, value in changes.items()}
-    try:
-        result = msgspec.convert(msgspec.structs.asdict(settings) | given, Settings, strict=False)
-    except msgspec.ValidationError as error:
-        problem, _, place = str(error).partition(" - at `$.")
-        raise InputError(f"Can't set {place.rstrip('`')}: {problem.replace('`', '')}.") from None
-    return msgspec.structs.replace(result, name=checked_name("league", result.name))
+    for key, value in changes.items():
+        name = choose("setting", key.replace("-", "_"), DETAILS)
+        try:
+            settings = msgspec.convert(msgspec.structs.asdict(settings) | {name: value}, Settings, strict=False)
+        except msgspec.ValidationError:
+            raise InputError(f"“{MEANINGS[name]}” ({name}) must be {_allowed(DETAILS[name])}.") from None
+    return msgspec.structs.replace(settings, name=checked_name("league", settings.name))
+
+
+def _allowed(details: Meta) -> str:
+    if details.ge is None:
+        return "some text"
+    return f"a whole number from {details.ge:,} to {details.le:,}"
 
 
 def checked_name(kind: str, name: str) -> str:
-    name = " ".join(name.split())
-    if not 1 <= len(name) <= _LONGEST_NAME or not name.isprintable():
-        shown = printable(name[: 2 * _LONGEST_NAME])
-        raise InputError(f"A {kind}'s name has 1 to {_LONGEST_NAME} printable characters, unlike '{shown}'.")
+    name = unicodedata.normalize("NFC", " ".join(name.split()))
+    shown = printable(name[: 2 * _LONGEST_NAME])
+    if not name:
+        raise InputError(f"A {kind} needs a name.")
+    if len(name) > _LONGEST_NAME:
+        raise InputError(f"'{shown}' is too long for a {kind}'s name. Shorten it to {_LONGEST_NAME} characters.")
+    if not name.isprintable():
+        raise InputError(f"'{shown}' has an invisible character in it. Type the {kind}'s name again.")
     return name

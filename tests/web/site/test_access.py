@@ -23,10 +23,10 @@ def writes(app):
 
 def test_every_write_needs_a_token_and_the_organisers_need_theirs(site):
     for rule, method, path in writes(site.app):
-        assert site.visitor.open(path, method=method).status_code == 401, path
-        if rule.endpoint.startswith("organiser."):
+        assert site.visitor.open(path, method=method).status_code == (303 if path == "/leave" else 401), path
+        if rule.endpoint.startswith("management."):
             assert site.ants.open(path, method=method).status_code == 403, path
-    for path in "/organiser", "/api/v1/backup":
+    for path in "/organiser", "/organiser/integrity", "/api/v1/integrity", "/api/v1/backup":
         assert [client.get(path).status_code for client in (site.visitor, site.ants, site.organiser)] == [401, 403, 200]
 
 

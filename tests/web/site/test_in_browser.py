@@ -12,12 +12,12 @@ from tests.leagues import CRASH, needs_confinement, zipped
 pytestmark = needs_confinement
 expect.set_options(timeout=180_000)
 
-WAITER = b"def agent(obs):\n    return None\n"
+WAITER = b"def agent(obs):\n    return 0\n"
 
 
 def sign_in(page, link):
     page.goto(link)
-    expect(page.get_by_label("Token")).to_have_value(re.compile("crl_"))
+    expect(page.get_by_label("Link or token")).to_have_value(re.compile("crl_"))
     assert "crl_" not in page.url
     page.get_by_role("button", name="Sign in").click()
 
@@ -35,10 +35,12 @@ def test_from_invitation_to_replay(page, page_problems, tmp_path, game, config):
         said = greeting(server)
         sign_in(page, re.search(r"\S+/join#\S+", said)[0])
         page.get_by_label("Team names").fill("Rain <b>Makers</b>\n\nBees\n")
-        page.get_by_role("button", name="Invite").click()
+        page.get_by_role("button", name="Preview").click()
+        page.get_by_role("button", name="Invite 2 teams").click()
         expect(page.locator("#teams")).to_contain_text("Rain <b>Makers</b>")
         link = page.locator(".slip input").first.input_value()
-        page.get_by_role("button", name="Sign out").click()
+        page.get_by_role("button", name="Copy all").click()
+        page.context.clear_cookies()
 
         sign_in(page, link)
         upload(page, "broken.py", CRASH)

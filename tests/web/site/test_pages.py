@@ -19,7 +19,7 @@ def crawl(client):
     waiting, pages = ["/", "/join"], {}
     while waiting:
         if (path := waiting.pop()) not in pages:
-            reply = client.get(path)
+            reply = client.get(path, follow_redirects=True)
             assert reply.status_code == 200, path
             pages[path] = reply.text if reply.mimetype == "text/html" and "watch" not in path else ""
             waiting += [link.replace("&amp;", "&") for link in re.findall(r'(?:href|src)="(/[^"#]*)', pages[path])]
@@ -95,7 +95,7 @@ def test_the_organiser_runs_a_season_through_the_api(site, league, tmp_path):
     assert 1 not in [row["id"] for row in call("GET", "standings")["standings"]]
     assert call("PUT", "teams/1/disabled")["disabled"]
     assert not call("DELETE", "teams/1/disabled")["disabled"]
-    assert call("POST", "teams/2/token")["invitations"][0]["link"].startswith("http://localhost/join#crl_")
+    assert call("POST", "teams/2/token")["invitations"][0]["link"].startswith("http://localhost/join?team=bees#crl_")
     assert site.bees.get("/api/v1/me").status_code == 401
     assert call("PUT", "season/deadline", {"deadline": "2100-01-01T00:00:00.000Z"})["deadline"] == 4102444800
     assert not call("POST", "season/close")["takes_submissions"]

@@ -1,20 +1,15 @@
-import { wireCalls } from "./calls.js";
+import { wireForms } from "./calls.js";
+import { wireClassList } from "./class-list.js";
+import { wireInvitations } from "./invitations.js";
+import { wireJoin } from "./join.js";
 import { keepFresh } from "./live.js";
 import { showLocalTimes } from "./times.js";
 import { wireUpload } from "./upload.js";
 
-/** An invitation carries its token in the fragment, which is never sent to a server. */
-function takeInvitation() {
-  const field = document.querySelector("#token");
-  if (!field || !location.hash) return;
-  field.value = location.hash.slice(1);
-  history.replaceState(null, "", location.pathname);
-  field.form.querySelector("button").focus();
-}
-
-takeInvitation();
-addEventListener("hashchange", takeInvitation);
+wireJoin(document.querySelector("#token"));
 showLocalTimes(document);
 wireUpload(document.querySelector("#upload"));
-wireCalls();
+wireClassList(document.querySelector("#class-list"));
+wireInvitations();
+wireForms();
 keepFresh();

@@ -1,4 +1,4 @@
-/** Takes a dropped file, and refuses one that is too large before it is sent. */
+/** Takes dropped files, and refuses them before they are sent if they are too large. */
 export function wireUpload(form) {
   if (!form) return;
   const zone = form.querySelector(".drop");
@@ -6,11 +6,15 @@ export function wireUpload(form) {
 
   function checkSize() {
     const limit = field.dataset.limitMb;
-    const tooLarge = field.files[0]?.size > limit * 2 ** 20;
-    field.setCustomValidity(tooLarge ? `This file is over ${limit} MB, the league's limit.` : "");
+    const tooLarge = [...field.files].reduce((total, file) => total + file.size, 0) > limit * 2 ** 20;
+    field.setCustomValidity(tooLarge ? `This is over ${limit} MB, the league's limit.` : "");
     if (tooLarge) field.reportValidity();
   }
 
+  const button = form.querySelector("button");
+  const label = button.textContent;
+  form.addEventListener("submit", () => Object.assign(button, { disabled: true, textContent: "Sending…" }));
+  addEventListener("pageshow", () => Object.assign(button, { disabled: false, textContent: label }));
   field.addEventListener("change", checkSize);
   zone.addEventListener("dragleave", () => zone.classList.remove("over"));
   zone.addEventListener("dragover", (event) => {

@@ -8,9 +8,11 @@ from werkzeug import Response
 from croprl_league.errors import InputError
 from croprl_league.hosting.competition import seasons
 from croprl_league.hosting.entrants import teams
+from croprl_league.hosting.entrants.invitations import token_in
+from croprl_league.hosting.entrants.submissions import is_fresh
 from croprl_league.hosting.records import profiles
-from croprl_league.web.site.access import cookie_name
-from croprl_league.web.site.context import status_of, take_upload
+from croprl_league.web.site.context import site_address, status_of, take_upload
+from croprl_league.web.site.serving.access import cookie_name
 
 _STAY_SECONDS = 90 * 24 * 3600
 
@@ -24,11 +26,16 @@ def join() -> str:
 
 @blueprint.post("/join")
 def sign_in() -> Any:
-    token = request.form.get("token", "").strip()
-    if not teams.holder_of(g.league, token):
-        return render_template("join.html", error="That token is not valid. Ask the organiser for a new one."), 401
+    token = token_in(request.form.get("token", ""))
+    holder = teams.holder_of(g.league, token)
+    if not holder:
+        error = "That link or token is not valid: it may have been replaced. Ask the organiser for a new one."
+        return render_template("join.html", error=error), 401
+    if g.holder and g.holder.is_organiser and not holder.is_organiser and not request.form.get("leave_organiser"):
+        return render_template("switch.html", team=holder.name, token=token)
     response = redirect(url_for(".home"), 303)
-    response.set_cookie(cookie_name(), token, _STAY_SECONDS, secure=request.is_secure, httponly=True, samesite="Lax")
+    secure = request.is_secure or site_address().startswith("https:")
+    response.set_cookie(cookie_name(), token, _STAY_SECONDS, secure=secure, httponly=True, samesite="Lax")
     return response
 
 
@@ -54,4 +61,5 @@ def upload() -> Any:
         receipt = take_upload()
     except InputError as error:
         return home(str(error)), status_of(error)
-    return redirect(url_for("pages.bot", bot=receipt["id"], again=None if receipt["changed"] else 1), 303)
+    again = not receipt["changed"] and not is_fresh(g.league, receipt["id"])  # a form that was sent twice is sent once
+    return redirect(url_for("pages.bot", bot=receipt["id"], again=1 if again else None), 303)

@@ -3,15 +3,17 @@
 import io
 
 import msgspec
-from flask import Blueprint, Response, g, send_file
+from flask import Blueprint, Response, g
 
 from croprl_league import __version__
 from croprl_league.games.interface import Json
 from croprl_league.hosting.competition import seasons
 from croprl_league.hosting.entrants import entries, teams
 from croprl_league.hosting.errors import NotAllowed
-from croprl_league.hosting.records import game_records, leaderboard, profiles
-from croprl_league.web.site.context import number_asked, season_asked, signed_in, take_upload
+from croprl_league.hosting.records import exports, game_records, leaderboard, profiles
+from croprl_league.hosting.records.team_standings import team_standings
+from croprl_league.league.results.export import write_csv
+from croprl_league.web.site.context import download, number_asked, season_asked, signed_in, take_upload
 
 PREFIX = "/api/v1"
 _GAMES, _MOST_GAMES = 50, 200
@@ -34,9 +36,24 @@ def league() -> Json:
 @blueprint.get("/standings")
 def standings() -> Json:
     """The leaderboard. Takes ?season=N, and ?retired=1 to add replaced bots."""
+    return leaderboard.standings_json(g.league, season_asked(), bool(number_asked("retired")), g.notice or None)
+
+
+@blueprint.get("/standings/teams")
+def standings_by_team() -> Json:
+    """Each team's rank by its best bot, and which house players that beats. Takes ?season=N."""
     season = season_asked()
-    rows = leaderboard.leaderboard(g.league, season, bool(number_asked("retired")))
-    return {"season": leaderboard.season_json(g.league, season), "standings": rows, "notice": g.notice or None}
+    return {"season": leaderboard.season_json(g.league, season), "teams": team_standings(g.league, season)}
+
+
+@blueprint.get("/standings/teams.csv")
+def standings_for_grading() -> Response:
+    """The same, for a spreadsheet."""
+    season = season_asked()
+    write_csv(exports.team_rows(g.league, season), text := io.StringIO())
+    return download(
+        text.getvalue().encode("utf-8-sig"), f"teams-season-{season.id}.csv", "text/csv"
+    )  # Excel needs a BOM
 
 
 @blueprint.get("/bots/<id:bot>")
@@ -52,7 +69,7 @@ def source(bot: int) -> Response:
     if team is not None and not signed_in().owns(team):
         raise NotAllowed("A bot's source is for its team and the organiser only.")
     filename, content = entries.upload_of(g.league, bot)
-    return send_file(io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name=filename)
+    return download(content, filename, "application/octet-stream")
 
 
 @blueprint.get("/teams")
@@ -76,16 +93,22 @@ def me() -> Json:
 
 @blueprint.post("/submissions")
 def submit() -> tuple[Json, int]:
-    """Submit the form field `file`. Then ask for the bot until its state is no longer `validating`."""
+    """Submit the form field `file`, once for each file. Then ask for the bot until it is no longer `validating`."""
     receipt = take_upload()
     return receipt, 201 if receipt["changed"] else 200
 
 
 @blueprint.get("/games")
 def games() -> Json:
-    """Ranked games, newest first. Takes ?bot=ID, ?limit=N (up to 200), and ?before=ID for the next page."""
+    """Ranked games, newest first. Takes ?season=N, ?bot=ID with ?lost=1, ?limit=N (up to 200), and ?before=ID."""
     count = min(number_asked("limit") or _GAMES, _MOST_GAMES)
-    return {"games": game_records.recent_games(g.league, count, number_asked("before"), number_asked("bot"))}
+    return {"games": games_asked(count)}
+
+
+def games_asked(count: int) -> list[Json]:
+    season = season_asked() if number_asked("season") else None
+    before, bot, lost = map(number_asked, ("before", "bot", "lost"))
+    return game_records.recent_games(g.league, count, before, bot, season, bool(lost))
 
 
 @blueprint.get("/games/<id:game>")

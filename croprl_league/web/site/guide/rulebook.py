@@ -2,15 +2,13 @@
 
 import re
 from functools import cache
-from importlib.util import find_spec
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from croprl_league import paths
+from croprl_league.games import load_game
 
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _LINK_TO_A_FILE = re.compile(r"!?\[([^\]]+)\]\((?!#|https?:)[^)]*\)")  # the site doesn't serve those
@@ -23,8 +21,7 @@ class Rulebook(NamedTuple):
 
 @cache
 def rulebook(game: str) -> Rulebook:
-    path = paths.RULEBOOK if game == "croprl" else _kaggle_readme(game)
-    text = path.read_text("utf-8") if path.is_file() else f"See `{game}` in kaggle-environments."
+    text = load_game(game).rulebook()
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens, sections = markdown.parse(_LINK_TO_A_FILE.sub(r"\1", _COMMENT.sub("", text))), []
     for token, following in pairwise(tokens):
@@ -34,8 +31,3 @@ def rulebook(game: str) -> Rulebook:
             if token.tag == "h2":
                 sections.append((anchor, following.content))
     return Rulebook(Markup(markdown.renderer.render(tokens, markdown.options, {})), sections)
-
-
-def _kaggle_readme(game: str) -> Path:
-    spec = find_spec("kaggle_environments")  # finds it without the wait of importing it
-    return Path(str(spec and spec.origin)).with_name("envs") / game / "README.md"

@@ -1,15 +1,15 @@
 """Replays. A replay's page runs scripts over what bots wrote, so it gets an origin of its own, and no network."""
 
 import gzip
-import io
 from functools import lru_cache
 
 import msgspec
-from flask import Blueprint, Response, g, request, send_file
+from flask import Blueprint, Response, g, request
 
 from croprl_league.hosting.records.game_records import replay_for
 from croprl_league.replays.pages import replay_page
-from croprl_league.web.site.api import PREFIX
+from croprl_league.web.site.context import download
+from croprl_league.web.site.routes.api import PREFIX
 
 _SANDBOX = (
     "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; "
@@ -29,10 +29,9 @@ def watch(game: int) -> Response:
 
 
 @blueprint.get(f"{PREFIX}/games/<id:game>/replay")
-def download(game: int) -> Response:
+def replay(game: int) -> Response:
     """The replay: a gzipped Kaggle episode, which `croprl view` opens."""
-    replay = io.BytesIO(replay_for(g.league, game, g.holder))
-    return send_file(replay, "application/gzip", as_attachment=True, download_name=f"game-{game}.json.gz")
+    return download(replay_for(g.league, game, g.holder), f"game-{game}.json.gz", "application/gzip")
 
 
 @lru_cache(maxsize=8)  # a class often watches one game together

@@ -1,0 +1,1 @@
+"""Signs of cheating, for the organiser to look into."""

@@ -1,0 +1,1 @@
+"""What the Rules page gives a team that is starting out."""
