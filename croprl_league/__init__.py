@@ -4,8 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from croprl_league.api.checking import check as check
     from croprl_league.api.comparing import Comparison as Comparison
     from croprl_league.api.comparing import compare as compare
+    from croprl_league.api.exporting import export_steps as export_steps
+    from croprl_league.api.exporting import read_steps as read_steps
     from croprl_league.api.folders import open_run as open_run
     from croprl_league.api.lab import Lab as Lab
     from croprl_league.api.playing import play as play
@@ -13,6 +16,7 @@ if TYPE_CHECKING:
     from croprl_league.api.runs import evaluate as evaluate
     from croprl_league.errors import InputError as InputError
     from croprl_league.errors import RunnerError as RunnerError
+    from croprl_league.league.check import Checkup as Checkup
     from croprl_league.replays.replay import Replay as Replay
     from croprl_league.replays.replay import load_replay as load_replay
 
@@ -24,6 +28,9 @@ __version__ = "0.1.0"
 _MODULES = {
     "api.runs": ("evaluate", "Run"),
     "api.comparing": ("compare", "Comparison"),
+    "api.checking": ("check",),
+    "league.check": ("Checkup",),
+    "api.exporting": ("export_steps", "read_steps"),
     "api.lab": ("Lab",),
     "api.playing": ("play",),
     "api.folders": ("open_run",),

@@ -1,4 +1,4 @@
-"""croprl export: a run's results as CSV or JSON."""
+"""croprl export: results and replays as data."""
 
 import contextlib
 import sys
@@ -8,43 +8,54 @@ from typing import TextIO
 import click
 
 from croprl_league.cli import options as shared
-from croprl_league.cli.printing.output import new_file, print_json
+from croprl_league.cli.printing.output import print_json
 from croprl_league.errors import InputError
+from croprl_league.new_files import new_file
+
+_FORMATS = ("csv", "json", "parquet", "npz")
 
 
 @click.command("export")
-@click.argument("folder", metavar="DIR", type=shared.FOLDER)
-@click.option(
-    "--format", "kind", type=click.Choice(["csv", "json"], case_sensitive=False), help="[default: by --out, or csv]"
-)
+@click.argument("source", metavar="DIR|REPLAY", type=shared.FOLDER)
+@click.option("--format", "kind", type=click.Choice(_FORMATS, case_sensitive=False), help="[default: by --out, or csv]")
 @click.option(
     "--table",
-    type=click.Choice(["games", "standings", "accounts"], case_sensitive=False),
-    help="For CSV: a row for each seat of each game (the default), each bot, or each line of a seat's accounts.",
+    type=click.Choice(["games", "standings", "accounts", "teams", "steps"], case_sensitive=False),
+    help="A row for each seat of each game (the default), bot, line of accounts, league team, or replay step.",
 )
-@click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="A new file.  [default: standard output]")
-def command(folder: Path, kind: str | None, table: str | None, out: Path | None) -> None:
-    """Export a run's results, finished or not, as CSV or JSON."""
-    from croprl_league.league.results import export
-    from croprl_league.league.results.findings import check_has_games, findings
-    from croprl_league.league.results.standings import ranking
-    from croprl_league.league.store import Store
+@click.option("--season", type=click.IntRange(1), metavar="N", help="Of a league.  [default: the latest]")
+@click.option("--out", type=shared.FOLDER, metavar="FILE", help="A new file.  [default: standard output]")
+def command(source: Path, kind: str | None, table: str | None, season: int | None, out: Path | None) -> None:
+    """Export the results of a run, a lab or a league, or the steps of replays.
 
-    as_json = kind == "json" if kind else bool(out and out.suffix.lower() == ".json")
-    if as_json and table:
+    Results go to CSV or JSON. Steps go to CSV or Parquet, or for CropRL to an .npz for imitation learning.
+    """
+    kind = kind or next((one for one in _FORMATS if out and out.suffix.lower() == f".{one}"), "csv")
+    if table == "steps" or (not table and (source.is_file() or kind in ("parquet", "npz"))):
+        return _export_steps(source, kind, out)
+    if kind in ("parquet", "npz"):
+        raise InputError(f"Only --table steps can be written as {kind}. Use CSV or JSON.")
+    if kind == "json" and table:
         raise InputError("JSON holds every table. Leave out --table.")
-    with Store(folder) as store:
-        check_has_games(store)
-        if as_json:
-            head = export.findings_json(store, findings(store), diagnose=True)
-            with _opened(out) as file:
-                return print_json(head, file, games=export.games_json(store))
-        if table == "accounts" and next(iter(export.account_rows(store)), None) is None:
-            raise InputError(f"{folder} has no accounts: its game keeps none. Choose another --table.")
-        rows = {"accounts": export.account_rows, "games": export.seat_rows}.get(table or "games")
-        chosen = rows(store) if rows else export.standings_rows(ranking(store))
-        with _opened(out) as file:
-            export.write_csv(chosen, file)
+    from croprl_league.api.tables import table_rows, whole_json
+    from croprl_league.league.results.export import write_csv
+
+    if kind == "json":
+        with whole_json(source, season) as (head, lists), _opened(out) as file:
+            return print_json(head, file, **lists)
+    with table_rows(source, table, season) as rows, _opened(out) as file:
+        write_csv(rows, file)
+
+
+def _export_steps(source: Path, kind: str, out: Path | None) -> None:
+    from croprl_league.api.exporting import export_steps, write_steps
+
+    if out:
+        export_steps(source, out, format=kind)
+    elif kind == "csv":
+        write_steps(source, sys.stdout.buffer, kind)
+    else:
+        raise InputError("Steps go to standard output only as CSV. Add --out steps.parquet, or steps.npz.")
 
 
 def _opened(out: Path | None) -> contextlib.AbstractContextManager[TextIO]:

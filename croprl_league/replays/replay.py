@@ -19,6 +19,7 @@ from croprl_league.games.interface import ACTIVE, FAILED, Json
 from croprl_league.replays import files, reading, replaying
 from croprl_league.replays.pages import replay_page
 from croprl_league.replays.verify import first_mismatch
+from croprl_league.replays.visibility import visible
 from croprl_league.structs import structs
 from croprl_league.text import printable
 
@@ -34,9 +35,9 @@ class Replay:
     def __init__(self, content: bytes, source: str = "The replay") -> None:
         """From the bytes of a .json or .json.gz file. `source` names it in errors."""
         self._content, self.source = content, source
-        self.header, self._steps = reading.read_parts(content, source)  # the header is all but the steps
+        self.header, self.step_texts = reading.read_parts(content, source)  # the header is all but the steps
         self.game: str = self.header["name"]
-        self._entry = lru_cache(4)(lambda index, steps=self._steps: reading.parse(steps[index], source))
+        self._entry = lru_cache(4)(lambda index, steps=self.step_texts: reading.parse(steps[index], source))
         self.seats = len(self._entry(0))
 
     @classmethod
@@ -45,7 +46,7 @@ class Replay:
         return cls(msgspec.json.encode(episode, enc_hook=lambda array: array.tolist()))
 
     def __len__(self) -> int:
-        return len(self._steps) - 1
+        return len(self.step_texts) - 1
 
     def __bool__(self) -> bool:
         return True
@@ -84,7 +85,7 @@ class Replay:
     def observation(self, step: int, seat: int) -> Any:
         """A copy of what that bot saw, and no more. Step `len(replay)` is how the game ended."""
         entry = self.entry(self._checked(step, seat, len(self)))
-        return structs(_visible(entry[seat]["observation"], entry[0]["observation"], self._observation_schema))
+        return structs(visible(entry[seat]["observation"], entry[0]["observation"], self.observation_schema))
 
     def action(self, step: int, seat: int) -> Any:
         """Its answer to `observation(step, seat)`. None if it failed, or was not asked."""
@@ -97,7 +98,7 @@ class Replay:
 
     def events(self, step: int, seat: int | None = None) -> list[Json]:
         """What followed the answers of this step: at one seat's farm, or with no seat, in the village."""
-        entry = self._with_events.entry(self._checked(step, seat or 0, len(self) - 1) + 1)
+        entry = self.with_events().entry(self._checked(step, seat or 0, len(self) - 1) + 1)
         info = entry[seat or 0].get("info") or {}
         return list(structs(info.get("village_events" if seat is None else "events", [])))
 
@@ -119,14 +120,14 @@ class Replay:
 
     def to_json(self) -> Json:
         """A copy of the whole episode, as `env.toJSON()` gives one."""
-        if sum(map(len, self._steps)) > MAX_WHOLE_VALUES < sum(map(reading.count_values, self._steps)):
+        if sum(map(len, self.step_texts)) > MAX_WHOLE_VALUES < sum(map(reading.count_values, self.step_texts)):
             raise InputError(f"{self.source} has over {MAX_WHOLE_VALUES:,} values: too many to show, or hold at once.")
         header: Json = msgspec.json.decode(msgspec.json.encode(self.header))
-        return header | {"steps": [reading.parse(step, self.source) for step in self._steps]}
+        return header | {"steps": [reading.parse(step, self.source) for step in self.step_texts]}
 
     def page(self, mistakes: Sequence[Json] | None = None, file_name: str | None = None) -> str:
         """One HTML document that plays it, and needs no network."""
-        return replay_page(self._with_events.to_json(), mistakes, file_name)
+        return replay_page(self.with_events().to_json(), mistakes, file_name)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As a .json.gz or .json file, or as an .html page."""
@@ -166,23 +167,26 @@ class Replay:
         return list(found.values())
 
     @cached_property
-    def _observation_schema(self) -> Json:
+    def observation_schema(self) -> Json:
         """The game's own, where this machine has it: a replay could have left out that a key is hidden."""
         try:
             return dict(load_game(self.game).replay_header()["specification"]["observation"])
         except InputError:
             return self._facts.specification.observation
 
-    @cached_property
-    def _with_events(self) -> "Replay":
+    def with_events(self) -> "Replay":
         """Release 0.1.0 recorded no events of its own game, but playing a replay again gives them."""
         if any(seat.get("info") for seat in self.entry(0)) or self.game != DEFAULT_GAME:
             return self
+        return self._played_again or self
+
+    @cached_property
+    def _played_again(self) -> "Replay | None":
         with contextlib.suppress(InputError):
             if not self.verify():
                 steps = [episode.state() for episode in replaying.played_again(self)]
                 return Replay.from_json(self.header | {"steps": steps})
-        return self
+        return None
 
     def _checked(self, step: Any, seat: Any, last: int) -> int:
         for name, value, most in ("step", step, last), ("seat", seat, self.seats - 1):
@@ -198,16 +202,3 @@ def load_replay(path: str | os.PathLike[str]) -> Replay:
             return Replay(file.read(max(os.fstat(file.fileno()).st_size, reading.MAX_BYTES)), printable(str(path)))
     except OSError as error:
         raise InputError(f"Can't read {printable(str(path))}: {error.strerror}.") from None
-
-
-def _visible(own: Json, first: Json, schema: Json) -> Json:
-    """A seat's own fields, with seat 0's shared ones and without the hidden ones."""
-    seen = dict(own)
-    for key, field in schema.items():
-        if field.get("hidden"):
-            seen.pop(key, None)
-        elif field.get("shared") and key in first:
-            seen[key] = first[key]
-        elif isinstance(own.get(key), dict) and isinstance(first.get(key), dict) and "properties" in field:
-            seen[key] = _visible(own[key], first[key], field["properties"])
-    return seen

@@ -3,25 +3,16 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any, TextIO
 
 import click
 
-from croprl_league.errors import InputError
+from croprl_league.new_files import new_file as new_file
 
 
 def warn(lines: Iterable[str]) -> None:
     for line in lines:
         click.secho(f"Note: {line}", err=True, fg="yellow")
-
-
-def new_file(out: Path) -> TextIO:
-    """Open --out for writing. A file that exists is never overwritten."""
-    try:
-        return out.open("x", encoding="utf-8", newline="")
-    except OSError as error:
-        raise InputError(f"Can't write {out}: {error.strerror}. Choose another --out.") from None
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:

@@ -1,20 +1,19 @@
 """A store's results as plain data: JSON objects, and rows for CSV."""
 
 import csv
-import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from croprl_league.games import load_game
 from croprl_league.games.interface import Json
 from croprl_league.league.store import Store, StoredGame
+from croprl_league.text import inert
 
 if TYPE_CHECKING:
     from croprl_league.league.results.findings import Findings
     from croprl_league.league.results.standings import Ranking
 
 FORMAT_VERSION = 1
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def game_json(store: Store, game: StoredGame) -> Json:
@@ -98,14 +97,8 @@ def write_csv(rows: Iterable[Json], file: TextIO) -> None:
     for index, row in enumerate(rows):
         if index == 0:
             writer.writerow(row)
-        writer.writerow(map(_inert, row.values()))
+        writer.writerow(map(inert, row.values()))
 
 
 def _seat_key(game: StoredGame, seat: int) -> Json:
     return {"game": game.number, "seed": game.seed, "climate": game.climate, "seat": seat, "bot": game.seats[seat].bot}
-
-
-def _inert(cell: Any) -> Any:
-    # Some spreadsheets skip leading space, and take full-width signs for the plain ones.
-    risky = isinstance(cell, str) and unicodedata.normalize("NFKC", cell).lstrip().startswith(_FORMULA_STARTS)
-    return f"'{cell}" if risky else cell

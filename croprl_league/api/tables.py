@@ -1,0 +1,50 @@
+"""What `croprl export` writes of a run, a lab or a hosted league."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from croprl_league.errors import InputError
+from croprl_league.games.interface import Json
+from croprl_league.hosting.records.exports import is_league, league_tables
+from croprl_league.hosting.storage.database import League
+from croprl_league.league.results import export
+from croprl_league.league.results.findings import check_has_games, findings
+from croprl_league.league.results.standings import ranking
+from croprl_league.league.store import Store
+
+
+@contextlib.contextmanager
+def table_rows(folder: Path, table: str | None, season: int | None) -> Iterator[Iterable[Json]]:
+    """By default, a league's teams or a run's games."""
+    if is_league(folder):
+        with League(folder) as league:
+            yield league_tables(league, season)[table or "teams"]
+        return
+    with _run(folder, season) as store:
+        if table == "teams":
+            raise InputError(f"{folder} is not a hosted league, so it has no teams. Try --table standings.")
+        if table == "accounts" and next(export.account_rows(store), None) is None:
+            raise InputError(f"{folder} has no accounts: its game keeps none. Choose another --table.")
+        rows = {"accounts": export.account_rows, "games": export.seat_rows}.get(table or "games")
+        yield rows(store) if rows else export.standings_rows(ranking(store))
+
+
+@contextlib.contextmanager
+def whole_json(folder: Path, season: int | None) -> Iterator[tuple[Json, dict[str, Iterable[Json]]]]:
+    """The object's small part, and its long lists by name."""
+    if is_league(folder):
+        with League(folder) as league:
+            yield {"format_version": export.FORMAT_VERSION}, dict(league_tables(league, season))
+        return
+    with _run(folder, season) as store:
+        yield export.findings_json(store, findings(store), diagnose=True), {"games": export.games_json(store)}
+
+
+@contextlib.contextmanager
+def _run(folder: Path, season: int | None) -> Iterator[Store]:
+    with Store(folder) as store:
+        if season is not None:
+            raise InputError(f"{folder} is not a hosted league, so it has no seasons. Leave out --season.")
+        check_has_games(store)
+        yield store
