@@ -30,11 +30,14 @@ def fill(folder: Path, bots: int, games: int, seeds: int) -> None:
         ids = [store.add_bot(f"bot{index}", "") for index in range(bots)]
         store.db.executemany(
             "INSERT INTO games VALUES (?, ?, ?, ?, ?, 240, NULL, 0)",
-            ((n, MAIN_SERIES, n, int(seed[n]), CLIMATES[n // seeds % len(CLIMATES)]) for n in range(games)),
+            (
+                (n, MAIN_SERIES, n, int(seed[n - 1]), CLIMATES[(n + n // seeds) % len(CLIMATES)])
+                for n in range(1, games + 1)
+            ),
         )
         store.db.executemany(
             "INSERT INTO seats VALUES (?, ?, ?, ?, 'DONE', 0.001, 0)",  # SQLite keeps NaN as null
-            ((n, seat, ids[seated[n, seat]], scores[n, seat]) for n, seat in np.ndindex(games, SEATS)),
+            ((n + 1, seat, ids[seated[n, seat]], scores[n, seat]) for n, seat in np.ndindex(games, SEATS)),
         )
 
 

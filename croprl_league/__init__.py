@@ -10,10 +10,13 @@ if TYPE_CHECKING:
     from croprl_league.api.exporting import export_steps as export_steps
     from croprl_league.api.exporting import read_steps as read_steps
     from croprl_league.api.folders import open_run as open_run
+    from croprl_league.api.human import play_human as play_human
     from croprl_league.api.lab import Lab as Lab
     from croprl_league.api.playing import play as play
     from croprl_league.api.runs import Run as Run
     from croprl_league.api.runs import evaluate as evaluate
+    from croprl_league.api.tuning import Tuning as Tuning
+    from croprl_league.api.tuning import tune as tune
     from croprl_league.errors import InputError as InputError
     from croprl_league.errors import RunnerError as RunnerError
     from croprl_league.league.check import Checkup as Checkup
@@ -31,6 +34,8 @@ _MODULES = {
     "api.checking": ("check",),
     "league.check": ("Checkup",),
     "api.exporting": ("export_steps", "read_steps"),
+    "api.tuning": ("tune", "Tuning"),
+    "api.human": ("play_human",),
     "api.lab": ("Lab",),
     "api.playing": ("play",),
     "api.folders": ("open_run",),

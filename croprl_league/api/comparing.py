@@ -101,13 +101,13 @@ def compare(
         deciding = deciding or "score"
         question = Question(deciding, *_margin(DEFAULT_MARGINS[deciding] if margin is None else margin))
         keep = replays_choice(replays) == "all"
-        plan, bots = _planned(given, field, question, pairs or DEFAULT_GAMES // 2, keep, chosen)
+        plan, bots = plan_comparison(given, field, question, pairs or DEFAULT_GAMES // 2, keep, chosen)
     result = Comparison(play_run(plan, bots, comparison.play_until_decided, chosen, folder, earlier))
     result._conclude()
     return result
 
 
-def _planned(
+def plan_comparison(
     given: list[Any], against: list[Any], question: Question, pairs: int, replays: bool, options: Options
 ) -> tuple[Plan, list[Bot]]:
     game = game_from(options)

@@ -133,6 +133,11 @@ class Lab(Run):
         """How the leaders do among their own copies."""
         return frame_of(self.overview().copies)
 
+    @property
+    def warnings(self) -> list[str]:
+        """Where one rating hides a cycle."""
+        return self.overview().warnings
+
     def open_store(self) -> Store:
         if not (self._place / FILE_NAME).exists():
             raise InputError(f"{self.folder} holds no lab. To make one: croprl lab add {self.folder} BOT")

@@ -3,6 +3,7 @@
 from typing import Unpack
 
 from croprl_league.api.runs import Bots, Run, run_folders
+from croprl_league.errors import InputError
 from croprl_league.league.options import Options, PathLike, bots_listed, checked_options, game_from
 from croprl_league.league.progress import note
 from croprl_league.league.runs import single_game
@@ -10,6 +11,7 @@ from croprl_league.league.runs.folders import check_unused
 from croprl_league.replays.replay import Replay
 from croprl_league.runner.bots.bot import Bot
 from croprl_league.runner.results import Result
+from croprl_league.web.human import is_human
 
 
 def play(
@@ -36,6 +38,8 @@ def play_into_folder(bots: Bots, *, steps: int | None, out: PathLike | None, **o
 
 def _played(bots: Bots, steps: int | None, options: Options) -> tuple[list[Bot], Result]:
     given = bots_listed(bots, game_from(options))
+    if any(map(is_human, given)):
+        raise InputError("To take a seat yourself, use play_human.")
     conditions = single_game.table_conditions(len(given), steps, options)
     seated = single_game.seated_bots(given, conditions.players, options)
     result = single_game.play_game(conditions, seated, options)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 import msgspec
 
-from croprl_league.api.comparing import DEFAULT_GAMES, DEFAULT_MARGINS, MOST_GAMES, Comparison, _planned
+from croprl_league.api.comparing import DEFAULT_GAMES, DEFAULT_MARGINS, MOST_GAMES, Comparison, plan_comparison
 from croprl_league.api.display import frame_of, page_in_a_frame
 from croprl_league.api.runs import Bots, Run, run_folders
 from croprl_league.errors import InputError, choose
@@ -127,7 +127,7 @@ def tune(
     elif taken := [name for name in BEST_NAMES if folder and (folder / name).exists()]:
         raise InputError(f"{folder} already holds {taken[0]}. Choose another --out, or go on with --resume {folder}.")
     else:
-        paired, bots = _planned([bot], field, Question(deciding or "score", 0, False), 0, False, chosen)
+        paired, bots = plan_comparison([bot], field, Question(deciding or "score", 0, False), 0, False, chosen)
         goal = Goal(read_space(bots[0], param), deciding or "score", most or DEFAULT_GAMES)
         plan = TuningPlan(**msgspec.structs.asdict(paired) | {"question": None, "challengers": 1, "goal": goal})
     run = Tuning(play_run(plan, bots, play_search, chosen, folder, earlier))
@@ -149,7 +149,7 @@ def _resumed(
 ) -> tuple[TuningPlan, list[Bot]]:
     with Store(folder) as store:
         plan = tuning_plan(store)
-    _, bots = resumed(folder, "eval", [] if bot is None else [bot], field, options)
+    _, bots = resumed(folder, "tune", [] if bot is None else [bot], field, options)
     check_as_planned(folder, "by", by, plan.goal.by)
     if param and read_space(bots[0], param) != plan.goal.space:
         raise InputError(f"{folder} was planned with other parameters. Leave out --param, or start a new run.")

@@ -13,7 +13,7 @@ from croprl_league.league.runs.plan import stored_plan
 from croprl_league.league.runs.playing import play_missing
 from croprl_league.league.store import MAIN_SERIES, Store, StoredGame
 from croprl_league.runner.bots.bot import Bot, load_bot
-from croprl_league.stats.placings import FORFEIT, comparable, placings
+from croprl_league.stats.placings import FORFEIT, comparable, placings, with_forfeits_scored
 from croprl_league.stats.sequential import Verdict, confidence_sequence, decide
 
 MIN_PAIRS = 20
@@ -148,13 +148,10 @@ def default_field(game: Game, contenders: Sequence[Bot]) -> list[str]:
 def _pair(games: list[StoredGame], new_id: int) -> Pair:
     seat = [one.bot_id for one in games[0].seats].index(new_id)
     scores = np.array([comparable(one.score for one in game.seats) for game in games])
-    own, finished = scores[:, seat], scores[scores != FORFEIT]
-    # Leaving a forfeit out would reward a bot for crashing, so it scores well below anyone at either table.
-    forfeit = finished.min(initial=0) - np.abs(finished).max(initial=1)
     return Pair(
-        score=tuple(np.maximum(own, forfeit).tolist()),
+        score=tuple(with_forfeits_scored(scores)[:, seat].tolist()),
         placing=tuple(float(placings(table)[seat]) for table in scores),
-        failed=tuple((own == FORFEIT).tolist()),
+        failed=tuple((scores[:, seat] == FORFEIT).tolist()),
         climate=games[0].climate,
         opponents=frozenset(one.bot for one in games[0].seats if one.bot_id != new_id),
     )

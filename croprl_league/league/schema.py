@@ -57,10 +57,10 @@ MIGRATIONS = (
     );
     CREATE TABLE packed_seats (   -- `seats` again, in arrays that load quickly; see results/seats.py
         series TEXT NOT NULL,
-        after_game INTEGER NOT NULL,
+        last_game INTEGER NOT NULL,
         climates TEXT NOT NULL,
         seats BLOB NOT NULL,
-        PRIMARY KEY (series, after_game)
+        PRIMARY KEY (series, last_game)
     );
     INSERT OR IGNORE INTO facts
         SELECT 'game', json_quote(json_extract(value, '$.conditions.game')) FROM facts WHERE name = 'plan';

@@ -31,7 +31,9 @@ def write_parquet(tables: Iterator[pa.Table], file: IO[bytes]) -> None:
 def write_csv(tables: Iterator[pa.Table], file: IO[bytes]) -> None:
     for index, table in enumerate(tables):
         columns = [_inert(column.combine_chunks()) for column in table.columns]
-        csv.write_csv(pa.table(columns, list(map(inert, table.column_names))), file, csv.WriteOptions(not index))
+        csv.write_csv(
+            pa.table(columns, list(map(inert, table.column_names))), file, csv.WriteOptions(include_header=not index)
+        )
 
 
 def _inert(column: pa.Array) -> pa.Array:

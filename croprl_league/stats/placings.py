@@ -16,6 +16,12 @@ def comparable(scores: Iterable[float | None]) -> Floats:
     return np.array([FORFEIT if score is None else score for score in scores], dtype=float)
 
 
+def with_forfeits_scored(scores: Floats) -> Floats:
+    """For a mean that must count them. Leaving a forfeit out would reward crashing, so it is well below all these."""
+    finished = scores[scores != FORFEIT]
+    return np.maximum(scores, finished.min(initial=0) - np.abs(finished).max(initial=1))
+
+
 def points(own: Floats, other: Floats) -> Floats:
     """1 for the higher score, 1/2 for a tie, and 0 for the lower."""
     return (own > other) + 0.5 * (own == other)

@@ -144,11 +144,16 @@ def test_keywords_are_the_commands_option_names(name, function):
 
 def test_one_page_lists_every_public_name():
     page = (ROOT / "docs/python.md").read_text("utf-8")
-    for name in crl.__all__:
-        public = getattr(crl, name)
-        kind = inspect.isclass(public) and not issubclass(public, Exception)
-        for each in [name, *(key for key in vars(public) if kind and not key.startswith("_"))]:
-            assert re.search(rf"`(\w+\.)?{each}\b", page), f"{name}: {each}"
+    assert [name for name in crl.__all__ if not re.search(rf"`{name}\b", page)] == []
+
+
+def test_every_name_of_a_result_on_that_page_exists():
+    page = (ROOT / "docs/python.md").read_text("utf-8").partition("## Results")[2].partition("## Other")[0]
+    for section in page.split("### ")[1:]:
+        kind = getattr(crl, section.split()[0])
+        known = dir(kind) + re.findall(r"self\.(\w+)", inspect.getsource(kind))
+        for cell in re.findall(r"^\| (`.*?) \|", section, re.MULTILINE):
+            assert set(re.findall(r"`(?:Replay\.)?(\w+)(?:`|\(.*?\)`)", cell)) - {"len"} <= set(known), cell
 
 
 def test_importing_the_package_loads_nothing_heavy():

@@ -74,5 +74,5 @@ def _write_page(store: Store, game: StoredGame) -> Path:
     replay = store.folder / str(game.replay)
     page = store.folder / "pages" / replay.name.replace(".json.gz", ".html")
     page.parent.mkdir(exist_ok=True)
-    page.write_text(load_replay(replay).page(file_name=str(replay)), encoding="utf-8")
+    page.write_text(load_replay(replay).page(file_name=replay.name), encoding="utf-8")
     return page

@@ -12,6 +12,7 @@ from croprl_league.errors import InputError
 from croprl_league.league.conditions import Conditions
 from croprl_league.league.pairing.schedule import PairedGames, RoundRobin
 from croprl_league.league.store import Store
+from croprl_league.league.tuning.space import Goal
 from croprl_league.runner.bots.bot import Bot, is_url
 
 
@@ -49,10 +50,11 @@ class Plan(msgspec.Struct, frozen=True):
     question: Question | None = None  # only in a comparison
     challengers: int = 0  # in a gauntlet, how many of the first bots each play the rest
     permissions: Permissions = Permissions()
+    goal: Goal | None = None  # only in a tuning run
 
     @property
     def command(self) -> str:
-        return "compare" if self.question else "eval"
+        return "tune" if self.goal else "compare" if self.question else "eval"
 
     def schedule(self) -> RoundRobin | PairedGames:
         if self.question:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from croprl_league.stats.placings import FORFEIT, Floats, comparable, placings
+from croprl_league.stats.placings import Floats, comparable, placings, with_forfeits_scored
 
 _MARGINS_WORTH = 0.05  # in places
 
@@ -12,8 +12,7 @@ _MARGINS_WORTH = 0.05  # in places
 def merits(tables: Sequence[Sequence[float | None]], seat: int, by: str) -> Floats:
     """Of the candidate in `seat`, from the scores of each game on one seed. More is better."""
     scores = np.array([comparable(table) for table in tables])
-    finished = scores[scores != FORFEIT]
-    scored = np.maximum(scores, finished.min(initial=0) - np.abs(finished).max(initial=1))
+    scored = with_forfeits_scored(scores)
     if by == "score":
         return scored[:, seat]
     # Margins only break ties, so that a bot which always comes last can still find its way up.

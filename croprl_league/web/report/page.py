@@ -40,7 +40,7 @@ def report_page(store: Store, found: Findings, links: Mapping[str, str] = {}) ->
         folder=store.folder.resolve().name,
         games=[(game, store.path(game.replay)) for game in islice(store.games(), GAMES_LISTED)],
         links=links,
-        difference_axis=_difference_axis(found.comparison),
+        difference_axis=difference_axis(found.comparison),
         **standings_values(found.ranking),
     )
 
@@ -63,6 +63,6 @@ def _best_mean(rows: list[Standing], climate: str) -> float:
     return max((mean for row in rows if (mean := row.climates[climate].mean_score) is not None), default=0)
 
 
-def _difference_axis(result: Comparison | None) -> Axis:
+def difference_axis(result: Comparison | None) -> Axis:
     differences = [getattr(part, result.by) for _, part in contrasts(result)] if result else []
     return Axis([0, *(end for one in differences for end in one.interval or [one.difference])])

@@ -10,7 +10,7 @@ from croprl_league.league.tuning.search.effects import Effect
 from croprl_league.league.tuning.search.rounds import Round
 from croprl_league.league.tuning.space import Choice, Parameter
 from croprl_league.web.report.axis import Axis
-from croprl_league.web.report.page import _difference_axis
+from croprl_league.web.report.page import difference_axis
 from croprl_league.web.report.rendering import render
 
 _BINS = 40
@@ -41,7 +41,7 @@ def tuning_page(store: Store, found: Outcome) -> str:
         folder=store.folder.resolve().name,
         field=list(store.bot_names().values())[1:],
         test_folder=plan.test_folder(store.folder).name,
-        difference_axis=_difference_axis(found.test),
+        difference_axis=difference_axis(found.test),
         charts=sorted(charts, key=lambda chart: -chart.setting.sway),
     )
 

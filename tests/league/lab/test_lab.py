@@ -86,12 +86,12 @@ def test_leaders_meet_their_copies(lab):
 
 
 def test_a_cycle_is_pointed_out_and_a_plain_order_is_not(lab, tmp_path, executor):
-    assert lab.run(500).overview().warnings == []
+    assert lab.run(500).warnings == []
     cycle = crl.Lab(tmp_path / "cycle")
     cycle.add([bot_of_strength(name, index) for index, name in enumerate(["rock", "paper", "scissors"])], players=2)
     beats = {("rock", "scissors"), ("scissors", "paper"), ("paper", "rock")}
     executor.bonus = lambda bot, table: 500 * any((bot, other) in beats for other in table)
-    warning = cycle.run(150).overview().warnings[0]
+    warning = cycle.run(150).warnings[0]
     assert "It is a cycle" in warning and all(name in warning for name in ("rock", "paper", "scissors"))
     assert warning in invoke("lab", "show", cycle.folder).stdout
     assert warning in (cycle.folder / "report.html").read_text("utf-8")
