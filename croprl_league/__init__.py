@@ -1,5 +1,6 @@
 """CropRL League: a multi-agent farming game, and the tools to rank bots at it. docs/python.md lists every name."""
 
+from collections.abc import Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -7,11 +8,18 @@ if TYPE_CHECKING:
     from croprl_league.api.checking import check as check
     from croprl_league.api.comparing import Comparison as Comparison
     from croprl_league.api.comparing import compare as compare
+    from croprl_league.api.debugging import BotError as BotError
+    from croprl_league.api.debugging import Turn as Turn
+    from croprl_league.api.debugging import debug as debug
+    from croprl_league.api.debugging import recorded as recorded
+    from croprl_league.api.debugging import take_over as take_over
     from croprl_league.api.exporting import export_steps as export_steps
     from croprl_league.api.exporting import read_steps as read_steps
     from croprl_league.api.folders import open_run as open_run
     from croprl_league.api.human import play_human as play_human
     from croprl_league.api.lab import Lab as Lab
+    from croprl_league.api.packing import Package as Package
+    from croprl_league.api.packing import pack as pack
     from croprl_league.api.playing import play as play
     from croprl_league.api.runs import Run as Run
     from croprl_league.api.runs import evaluate as evaluate
@@ -22,8 +30,6 @@ if TYPE_CHECKING:
     from croprl_league.league.check import Checkup as Checkup
     from croprl_league.replays.replay import Replay as Replay
     from croprl_league.replays.replay import load_replay as load_replay
-
-from collections.abc import Mapping
 
 __version__ = "0.1.0"
 
@@ -36,6 +42,8 @@ _MODULES = {
     "api.exporting": ("export_steps", "read_steps"),
     "api.tuning": ("tune", "Tuning"),
     "api.human": ("play_human",),
+    "api.packing": ("pack", "Package"),
+    "api.debugging": ("debug", "Turn", "BotError", "recorded", "take_over"),
     "api.lab": ("Lab",),
     "api.playing": ("play",),
     "api.folders": ("open_run",),

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
+from statistics import median
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from croprl_league.stats.placings import table_points
 
 SETTLE_GAMES = 60  # a bot is a newcomer until it has played this many
 USUAL_GAMES = 100  # in a run that is given no number, and has no newcomer
+_CAUGHT_UP = 0.95  # of the usual bot's games; until then, a later bot goes on playing first
 _SOLO_HEAT = 4  # with one seat there is no table, so this many bots each play one seed alone
 _COPIES_EVERY = 5  # at most one game in this many goes to the leaders' copies, if the run has a number
 
@@ -96,7 +98,8 @@ class LabLadder:
 
     def _ranked_table(self, field: list[Contender], games_left: int | None) -> Table:
         chance = random.Random(derive_seed(self._conditions.seed, f"table {self._next[MAIN_SERIES]}"))
-        bots = [one.bot for one in draw_table(field, self._size, SETTLE_GAMES, chance)]
+        enough = max(SETTLE_GAMES, int(_CAUGHT_UP * median(one.games for one in field)))
+        bots = [one.bot for one in draw_table(field, self._size, enough, chance)]
         bots = bots[: games_left and games_left * self._conditions.players]
         self._games.update(bots)
         return self._table(MAIN_SERIES, bots)
