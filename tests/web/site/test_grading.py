@@ -107,7 +107,7 @@ def test_disabling_between_seasons_disqualifies_and_later_it_does_not(site, leag
 
 def test_renaming_keeps_the_link_and_deleting_frees_the_name(site, league):
     bot = enter(league, "Ants", scoring(9))
-    play(league, 0), play(league, 3)
+    play(league, 0), play(league)
     assert "already" in site.organiser.patch("/api/v1/teams/1", json={"name": "BEES"}).json["error"]
     for name in "ANTS", "Fourmis é":
         assert site.organiser.patch("/api/v1/teams/1", json={"name": name}).status_code == 200
