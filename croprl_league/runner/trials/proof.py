@@ -1,6 +1,7 @@
 """Proves a packed bot by a game under Kaggle's own runner."""
 
 import codecs
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from croprl_league.text import printable
 
 _FOLDER, _RIVAL = "unpacked copy", "bundled rival/main.py"
 _SECONDS = 3600  # env.run keeps the bot's clock, but can't stop a bot that hangs
+_AFTERWARDS = "\n\nDuring handling of the above exception"
+_KAGGLES_FRAME = re.compile(r'  File "[^"]*kaggle_environments.agent\.py".*\n(    .*\n)*')
 _HINTS = {
     "'__file__' is not defined": "env.run leaves __file__ undefined. In main.py, write "
     "sys._getframe().f_code.co_filename in its place.",
@@ -68,5 +71,6 @@ def _play(driver: Bot, job: Json, sandbox: bool) -> Proof:
         proof = msgspec.convert(seat.answer, Proof)
     except msgspec.ValidationError:
         return Proof(ERROR, error="It changed the runner's own result.")
-    error = "\n".join(map(printable, proof.error.splitlines()))
+    own_error = proof.error.partition(_AFTERWARDS)[0] if "Invalid raw Python" in proof.error else proof.error
+    error = "\n".join(map(printable, _KAGGLES_FRAME.sub("", own_error).splitlines()))
     return msgspec.structs.replace(proof, status=printable(proof.status), error=error, notes=[])

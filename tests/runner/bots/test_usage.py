@@ -1,7 +1,9 @@
 """A file takes what it uses from around it, and nothing else."""
 
+import getopt
 import json
 import os
+import pickle
 import sys
 
 import pytest
@@ -62,6 +64,9 @@ def workplace(tmp_path_factory):
         ("DATA = HERE / 'data'\n(DATA / 'a.csv').read_text()", "data/a.csv"),
         ("open('%s/data/a.csv' % HERE), open('{}/w.npy'.format(HERE))", "data/a.csv w.npy"),
         ("def load(folder, name): ...\nclass A:\n    def f(self, name='w.npy'): np.load(name)", "w.npy"),
+        ("def f(*, folder='data'): os.listdir(folder)\nf()", ALL_DATA),
+        ("class Settings:\n    weights: str = 'w.npy'\nModel(**asdict(Settings()))", "w.npy"),
+        ("from paths import DATA as D\nopen(f'{D}/b.csv')", "paths.py data/b.csv"),
         ("fetch('data', 'a.csv')", "data/a.csv"),
         ("open(os.environ.get('WEIGHTS', 'w.npy'))", "w.npy"),
         ("open(f'data/{name}.csv')", "data/a.csv data/b.csv"),
@@ -95,6 +100,14 @@ def test_a_file_takes_just_what_it_uses(workplace, code, used):
 def test_an_absolute_path_takes_nothing(workplace):
     write(workplace, {"mybot.py": f"open({str(workplace / 'w.npy')!r})"})
     assert list(load_bot(workplace / "mybot.py", GAME).files) == ["main.py"]
+
+
+@pytest.mark.parametrize("protocol", [2, 5])
+def test_a_pickle_brings_the_module_of_its_class(tmp_path, protocol):
+    write(tmp_path, {"mybot.py": "pickle.load(open('w.pkl', 'rb'))", "policy.py": "", "rival.py": ""})
+    content = pickle.dumps(["rival", getopt.GetoptError("")], protocol).replace(b"getopt", b"policy")
+    (tmp_path / "w.pkl").write_bytes(content)
+    assert sorted(load_bot(tmp_path / "mybot.py", GAME).files) == ["main.py", "policy.py", "w.pkl"]
 
 
 def test_a_parameter_may_name_another_file(workplace):

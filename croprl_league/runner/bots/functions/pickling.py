@@ -5,18 +5,17 @@ import linecache
 import os
 import pickle
 import re
-import sys
 import types
 from pathlib import Path, PurePath
 from typing import Any
 
 import cloudpickle
 
+from croprl_league.runner.bots.functions.reductions import special_reduction
 from croprl_league.runner.bots.usage.places import is_own
 
 _CLASS_ID = re.compile("[0-9a-f]{32}")  # cloudpickle draws one for each class
 _FILENAME = 10  # among the arguments of types.CodeType
-_SEEDED = ("random", "numpy.random")
 
 
 class Pickler(cloudpickle.Pickler):
@@ -35,9 +34,8 @@ class Pickler(cloudpickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, types.CodeType):
             return self._reduce_code(value)
-        for module in filter(None, map(sys.modules.get, _SEEDED)) if callable(value) else ():
-            if hasattr(value, "__self__") and vars(module).get(name := getattr(value, "__name__", "")) is value:
-                return getattr, (module, name)  # by value, `from random import choice` would escape seeding
+        if special := special_reduction(value):
+            return special
         reduced = super().reducer_override(value)
         if reduced is NotImplemented:
             owner = value if isinstance(value, type | types.FunctionType) else type(value)
@@ -46,6 +44,7 @@ class Pickler(cloudpickle.Pickler):
         make, arguments, *rest = reduced
         if isinstance(value, types.FunctionType):
             self._note_home(value.__globals__)
+            arguments[1].pop("__file__", None)  # it goes with the function's globals, if it is used
         elif rest:
             rest[0][0].pop("__slotnames__", None)  # a cache, which only a class that was pickled before has
         return (

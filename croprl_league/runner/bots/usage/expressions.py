@@ -88,7 +88,7 @@ class Variables:
         self._assigned: set[ast.AST] = set()
         self.stored: set[ast.AST] = set()  # expressions that count where their name is used, not where they stand
 
-    def note(self, node: ast.AST, scope: Scope) -> None:
+    def note(self, node: ast.AST, parent: ast.AST | None, scope: Scope) -> None:
         match node:
             case (
                 ast.Assign(targets=[ast.Name() | ast.Attribute() as target], value=value)
@@ -96,14 +96,20 @@ class Variables:
             ):
                 self._given[scope if isinstance(target, ast.Name) else None, last_name(target)].append((value, scope))
                 self._assigned.add(target)
-                self.stored.add(value)
+                if not isinstance(parent, ast.ClassDef):  # a dataclass's fields may be used without their names
+                    self.stored.add(value)
             case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name) if node not in self._assigned:
                 self._given[scope, name].append((_ANY, scope))
-            case ast.arguments(args=arguments, defaults=defaults):
-                for argument, default in zip(arguments[::-1], defaults[::-1], strict=False):
-                    self._given[scope, argument.arg].append((default, scope))
-            case ast.Global(names=names):
-                for name in names:
+            case ast.arguments(args=names, defaults=defaults, kwonlyargs=keywords, kw_defaults=more):
+                for argument, default in [
+                    *zip(names[::-1], defaults[::-1], strict=False),
+                    *zip(keywords, more, strict=True),
+                ]:
+                    self._given[scope, argument.arg].append((default or _ANY, scope))
+            case ast.alias(name=name, asname=str(other)):
+                self._given[scope, other].append((ast.Name(name), None))
+            case ast.Global():
+                for name in node.names:
                     self._given[scope, name] = self._given[None, name]
 
     def paths(self, node: ast.AST, scope: Scope, depth: int = 0) -> list[str]:

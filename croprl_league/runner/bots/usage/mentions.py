@@ -34,8 +34,8 @@ def mentions(modules: Sequence[Sequence[ast.stmt]], overrides: dict[str, str]) -
     """For each module's statements. `overrides` are new values for constants."""
     variables = Variables(overrides)
     nodes = [[found for statement in module for found in scoped_nodes(statement)] for module in modules]
-    for node, _, scope in (found for module in nodes for found in module):
-        variables.note(node, scope)
+    for found in (found for module in nodes for found in module):
+        variables.note(*found)
     return [set(_mentions(module, variables)) for module in nodes]
 
 
@@ -48,7 +48,7 @@ def _mentions(nodes: list[tuple[ast.AST, ast.AST | None, Scope]], variables: Var
         elif isinstance(node, ast.Call):
             owner = [node.func.value] if isinstance(node.func, ast.Attribute) else []
             calls.update(dict.fromkeys([*owner, *node.args, *(keyword.value for keyword in node.keywords)], node))
-        if node in spent or isinstance(parent, ast.Expr | ast.arguments) or _is_target(node):
+        if node in spent or isinstance(parent, ast.Expr) or _is_target(node):
             continue
         if how or isinstance(node, ast.Constant | ast.Name | ast.Attribute):
             for text in variables.paths(node, scope):

@@ -72,6 +72,8 @@ def own_places(name: str) -> list[Place]:
         return []
     found = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
     paths = [Path(path) for path in found if is_own(name, path)]
+    # A strict editable install is a tree of links to the author's files.
+    paths = [(path / "__init__.py").resolve().parent if path.is_dir() else path.resolve() for path in paths]
     return [Place(path, PurePosixPath(name if path.is_dir() else path.name), path.parent) for path in paths]
 
 

@@ -17,6 +17,8 @@ from croprl_league.runner.bots.usage.selection import Selection
 
 _SETTINGS = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".txt")
 _PROGRAMS = (".js", ".mjs", ".cjs", ".sh", ".c", ".cc", ".cpp", ".h", ".hpp", ".so", ".onnx", "")
+_PICKLES = (".pkl", ".pickle", ".joblib", ".pt", ".pth")
+_PICKLED_NAME = re.compile(rb"(?:c|\x8c.)([A-Za-z_][\w.]{0,80})(?:\n\w+\n|\x94(?=\x8c.\w+\x94\x93))", re.DOTALL)
 _WORD = re.compile(rb"[\w./\x80-\xff-]+")
 
 
@@ -106,6 +108,9 @@ class Trace:
         suffix, size = place.inner.suffix, place.real.stat().st_size
         if suffix == ".py":
             self._add(Module(place.real.read_bytes()), place)
+        elif suffix in _PICKLES:  # loading one imports the modules of its classes
+            with place.real.open("rb") as file:
+                self._imports |= {(Import(name.decode()), None) for name in _PICKLED_NAME.findall(file.read(2**16))}
         elif (suffix in _SETTINGS and size < 2**16) or (suffix in _PROGRAMS and size < 8 * limits.MEGABYTE):
             words = {word for word in _WORD.findall(place.real.read_bytes()) if b"." in word and len(word) < 200}
             endings = ("", ".js", "/index.js") if suffix.endswith("js") else ("",)
