@@ -7,6 +7,7 @@ import msgspec
 
 from croprl_league.config.variants import Variant
 from croprl_league.games.bookkeeping import Accounts, Bookkeeping
+from croprl_league.games.pages import plain_page
 
 ACTIVE, INACTIVE, DONE = "ACTIVE", "INACTIVE", "DONE"
 ERROR, TIMEOUT, INVALID = FAILED = ("ERROR", "TIMEOUT", "INVALID")
@@ -118,6 +119,7 @@ class Game(Protocol):
 
     def page(self, replay: Json | None) -> str:
         """An HTML document that plays this untrusted replay. With None, one that waits in a frame to be handed one."""
+        return plain_page(replay)
 
     def rulebook(self) -> str:
         """The rules, in Markdown."""

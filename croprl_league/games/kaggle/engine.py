@@ -11,6 +11,7 @@ import numpy as np
 from croprl_league.games.bookkeeping import Accounts
 from croprl_league.games.interface import ACTIVE, DONE, FAILED, INACTIVE, INVALID, Json
 from croprl_league.games.kaggle.library import kaggle_environments, quietly
+from croprl_league.games.visibility import visible
 
 Move = Json  # the changes that an action makes to its seat's state before the interpreter runs
 
@@ -42,9 +43,7 @@ class Engine:
         self.step, self.env.state = step, self.env.steps[step]
 
     def observation(self, seat: int) -> Json:
-        state = self.env.state
-        seen: Json = plain(visible(state[seat]["observation"], state[0]["observation"], self.fields))
-        return seen
+        return dict(plain(self._seen_by(seat)))
 
     def parcel(self, seat: int) -> Any:
         return self.observation(seat)
@@ -56,11 +55,9 @@ class Engine:
     def accounts(self, seat: int) -> Accounts:
         return {}
 
-    @property
-    def fields(self) -> Json:
-        """The schema of an observation."""
-        fields: Json = self.env.specification.observation
-        return fields
+    def _seen_by(self, seat: int) -> Json:
+        state = self.env.state
+        return visible(state[seat]["observation"], state[0]["observation"], self.env.specification.observation)
 
     def _moved(self, moves: Sequence[Move]) -> list[Json]:
         return [agent | move for agent, move in zip(self.env.state, moves, strict=True)]
@@ -106,19 +103,6 @@ EngineMaker = Callable[[], Engine]
 def plain(value: Any) -> Any:
     """A deep copy that JSON can hold."""
     return msgspec.to_builtins(value, enc_hook=lambda array: array.tolist())
-
-
-def visible(own: Json, first: Json, fields: Json) -> Json:
-    """A seat's observation: its own fields, with seat 0's shared ones and without the hidden ones."""
-    seen = dict(own)
-    for key, field in fields.items():
-        if field.get("hidden"):
-            seen.pop(key, None)
-        elif field.get("shared"):
-            seen[key] = first[key]
-        elif "properties" in field:
-            seen[key] = visible(own[key], first[key], field["properties"])
-    return seen
 
 
 def _set_luck(python: Any, numpy: Any) -> None:

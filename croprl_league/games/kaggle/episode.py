@@ -5,7 +5,7 @@ from typing import Any
 
 from croprl_league.errors import InputError
 from croprl_league.games.bookkeeping import Accounts
-from croprl_league.games.interface import ACTIVE, INVALID, Episode, Json
+from croprl_league.games.interface import ACTIVE, DONE, FAILED, INVALID, Episode, Json
 from croprl_league.games.kaggle.actions import ActionReader
 from croprl_league.games.kaggle.engine import EngineMaker, Move, plain
 
@@ -42,7 +42,12 @@ class InterpretedEpisode(Episode):
         except Exception as error:
             moves = self._recover(moves, error)
         self._history.append((moves, list(self.overage)))
+        before = self.statuses
         self._look()
+        if all(status in FAILED for status in self.statuses) and any(map(self._is_failure, moves)):
+            # Some games mark every seat with one bot's error. The others have done nothing wrong.
+            guilty = [self._is_failure(move) or status in FAILED for move, status in zip(moves, before, strict=True)]
+            self.statuses = [status if own else DONE for status, own in zip(self.statuses, guilty, strict=True)]
 
     def state(self) -> list[Json]:
         return self._engine.state()
@@ -60,6 +65,9 @@ class InterpretedEpisode(Episode):
         state = self._engine.env.state
         self.statuses: list[str] = [agent.status for agent in state]
         self.overage: list[float] = [agent.observation.remainingOverageTime for agent in state]
+
+    def _is_failure(self, move: Move) -> bool:
+        return "status" in move
 
     def _move(self, seat: int, action: Any, failures: Mapping[int, str]) -> Move:
         if failures.get(seat) == INVALID:

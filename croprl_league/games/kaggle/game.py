@@ -9,10 +9,10 @@ from croprl_league.config.schema import SEED
 from croprl_league.config.variants import Variant
 from croprl_league.errors import InputError
 from croprl_league.games.interface import Episode, Game, Json
-from croprl_league.games.kaggle import pages
 from croprl_league.games.kaggle.engine import Engine, plain
 from croprl_league.games.kaggle.episode import InterpretedEpisode
 from croprl_league.games.kaggle.library import kaggle_environments, quietly
+from croprl_league.games.pages import page_data, plain_page
 
 _EPISODE_KEYS = ("id", "configuration", "steps", "rewards", "statuses", "info")
 _SEED_KEYS = ("seed", "randomSeed")
@@ -106,7 +106,12 @@ class KaggleGame(Game):
         return cast(InterpretedEpisode, episode).info()
 
     def page(self, replay: Json | None) -> str:
-        return pages.page(self.sample, replay)
+        """In the game's own visualizer if that is a whole document. Others fetch their code from the internet."""
+        renderer = self.sample.html_renderer
+        document = renderer(*[self.sample, "html"][: renderer.__code__.co_argcount])
+        if isinstance(document, str) and document.lstrip().startswith("<"):
+            return str(kaggle_environments.utils.get_player(page_data(replay), document))
+        return plain_page(replay)
 
     def rulebook(self) -> str:
         path = kaggle_environments.utils.envs_path / self.name / "README.md"

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from croprl_league.games.interface import ACTIVE, DONE, FAILED, INVALID, Json
+from croprl_league.games.interface import ACTIVE, INVALID, Json
+from croprl_league.games.kaggle.engine import Move
 from croprl_league.games.kaggle.episode import InterpretedEpisode
 from croprl_league.games.kaggle.game import KaggleGame
 
@@ -13,6 +14,7 @@ _LOST = -1  # the reward for an illegal move
 # Kaggle's own needs `legalActions`, which the default settings leave out, and so loses with its first move.
 _RANDOM = b'''"""Plays any legal move."""
 
+import json
 import random
 
 import kaggle_environments  # registers the games that Kaggle adds to OpenSpiel
@@ -22,12 +24,10 @@ import pyspiel
 def agent(obs, config):
     if "playerId" not in obs:  # the first step only sets the game up
         return {"submission": -1}
-    if "serializedGameAndState" not in obs and "legalActions" not in obs:
-        raise ValueError("This game hides its state, so the bot needs the setting includeLegalActions.")
-    legal = obs.get("legalActions")
-    if not legal:
-        _, state = pyspiel.deserialize_game_and_state(obs.serializedGameAndState)
-        legal = state.legal_actions(obs.playerId)
+    if "serializedGameAndState" in obs:
+        legal = pyspiel.deserialize_game_and_state(obs.serializedGameAndState)[1].legal_actions(obs.playerId)
+    else:  # Hanabi's arena hides its state, and lists the moves
+        legal = [move["action"] for move in json.loads(obs.observationString)["table"]["legal_actions"]]
     return {"submission": random.choice(legal)}
 '''
 
@@ -38,19 +38,17 @@ class OpenSpielEpisode(InterpretedEpisode):
     def step(self, actions: Sequence[Any], failures: Mapping[int, str]) -> None:
         asked = [seat for seat, status in enumerate(self.statuses) if status == ACTIVE]
         super().step(actions, failures)
-        if ACTIVE in self.statuses:
-            return
         env = self._engine.env
-        moves = {seat: env.state[seat].action.get("submission") for seat in asked if env.state[seat].action}
-        if all(status in FAILED for status in self.statuses):  # it marks every seat with one bot's error
-            culprits = [seat for seat in asked if moves.get(seat, _GIVES_UP) == _GIVES_UP]
-            self.statuses = [status if seat in culprits else DONE for seat, status in enumerate(self.statuses)]
-        elif not env.os_state.is_terminal():
-            losers = [seat for seat in moves if env.state[seat].reward == _LOST]
-            self._illegal = [seat for seat in losers if moves[seat] not in env.os_state.legal_actions(seat)]
+        if ACTIVE not in self.statuses and not env.os_state.is_terminal():
+            losers = [seat for seat in asked if env.state[seat].reward == _LOST and env.state[seat].action]
+            moves = {seat: env.state[seat].action["submission"] for seat in losers}
+            self._illegal = [seat for seat, move in moves.items() if move not in env.os_state.legal_actions(seat)]
             self.complaints = {
                 seat: f"{moves[seat]!r:.80} is illegal now, and loses the game." for seat in self._illegal
             }
+
+    def _is_failure(self, move: Move) -> bool:
+        return super()._is_failure(move) or move["action"]["submission"] == _GIVES_UP
 
     def illegal_actions(self, seat: int) -> dict[str, int]:
         return {"illegal_move": 1} if seat in self._illegal else {}

@@ -6,9 +6,10 @@ from typing import Any
 
 from croprl_league.games.bookkeeping import Accounts
 from croprl_league.games.interface import Json
-from croprl_league.games.kaggle.engine import Engine, Move, visible
+from croprl_league.games.kaggle.engine import Engine, Move
 from croprl_league.games.kaggle.library import kaggle_environments
 from croprl_league.games.kaggriculture.accounts import Ledger
+from croprl_league.games.kaggriculture.parcels import FarmParcels
 
 RULES = kaggle_environments.envs.kaggriculture.kaggriculture
 _PURCHASES = (
@@ -25,10 +26,16 @@ class FarmEngine(Engine):
         self._farms = self.env.state[0].observation.farms
         self._ledgers = {id(farm): Ledger(farm["money"]) for farm in self._farms}
         self._interpreter = self._with_bookkeeping()
+        self._parcels = FarmParcels(self._farms)
+        self._packed_farms: Any = None
 
     def observation(self, seat: int) -> Json:
-        state = self.env.state
-        return visible(state[seat]["observation"], state[0]["observation"], self.fields)
+        return self._seen_by(seat)
+
+    def parcel(self, seat: int) -> Any:
+        if self._packed_farms is None:
+            self._packed_farms = self._parcels.pack()
+        return self.observation(seat) | {"farms": self._packed_farms}
 
     def accounts(self, seat: int) -> Accounts:
         table = self.env.state[0].observation.market.get("params", RULES.MARKET_PARAMS)
@@ -37,6 +44,7 @@ class FarmEngine(Engine):
 
     def _interpret(self, moves: Sequence[Move]) -> list[Any]:
         self.env.steps.clear()
+        self._packed_farms = None
         # The seats are new, because the interpreter asks `env.state` whether the game was over before these moves.
         state = [kaggle_environments.utils.Struct(**agent) for agent in self._moved(moves)]
         return list(self._interpreter(state, self.env))

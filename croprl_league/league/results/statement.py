@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from croprl_league.games import load_game
-from croprl_league.games.bookkeeping import Accounts, Section
+from croprl_league.games.bookkeeping import Accounts, Bookkeeping, Section
 from croprl_league.league.results.formatting import label
 
 if TYPE_CHECKING:
@@ -19,9 +19,13 @@ class Line(NamedTuple):
 
 
 def statement(diagnoses: Sequence["Diagnosis"]) -> dict[str, list[Line]]:
-    """By title, the sections of these bots' accounts side by side. Each bot must have accounts."""
-    bookkeeping = load_game(diagnoses[0].game).bookkeeping
-    books = [diagnosis.accounts | bookkeeping.ratios(diagnosis.accounts) for diagnosis in diagnoses]
+    """Of bots that all have accounts."""
+    return side_by_side(load_game(diagnoses[0].game).bookkeeping, [diagnosis.accounts for diagnosis in diagnoses])
+
+
+def side_by_side(bookkeeping: Bookkeeping, books: Sequence[Accounts]) -> dict[str, list[Line]]:
+    """Each section's lines in whole units, by its title."""
+    books = [book | bookkeeping.ratios(book) for book in books]
     return {
         section.title: lines
         for name, section in bookkeeping.sections.items()

@@ -5,8 +5,8 @@ import json
 import pytest
 
 import croprl_league
-from croprl_league.games.kaggle.game import kaggle_environments
-from croprl_league.replays.files import decode
+from croprl_league.games.kaggle.library import kaggle_environments
+from croprl_league.replays.replay import Replay
 
 WITNESS = """
     import hashlib, json, random
@@ -30,7 +30,7 @@ def both_ways(arena, sources, game, seed, **settings):
     result = arena.play(*paths, game=game, seed=seed, **settings)
     env = croprl_league.make(game, settings | ({} if game == "connectx" else {"seed": seed}))
     env.run(paths)
-    ours, theirs = decode(result.replay), json.loads(json.dumps(env.toJSON()))
+    ours, theirs = Replay(result.replay).to_json(), json.loads(json.dumps(env.toJSON()))
     assert len(ours["steps"]) == len(theirs["steps"])
     for our_step, their_step in zip(ours["steps"], theirs["steps"], strict=True):
         assert our_step == their_step
@@ -88,7 +88,7 @@ def test_an_action_that_crashes_kaggriculture_forfeits_its_bot(arena, seat, step
 
 def test_markup_in_an_action_never_reaches_a_replay(arena):
     source = 'def agent(obs):\n    return {"farmer": ["</script>"], "self": 1}\n'
-    replay = decode(arena.play(source, "pass", game="kaggriculture", episodeSteps=3).replay)
+    replay = Replay(arena.play(source, "pass", game="kaggriculture", episodeSteps=3).replay).to_json()
     assert replay["steps"][1][0]["action"]["farmer"] == ["＜/script＞"]
     assert len(kaggle_environments.make("kaggriculture", steps=replay["steps"]).steps) == 3
 
@@ -101,7 +101,7 @@ def test_connectx_needs_nothing_special(arena, moves):
 
 
 def test_a_replay_can_be_resumed_and_rendered_by_kaggle(arena):
-    replay = decode(arena.play("starter", "baseline", seed=9, maxMonths=8, marketClimate="random").replay)
+    replay = Replay(arena.play("starter", "baseline", seed=9, maxMonths=8, marketClimate="random").replay).to_json()
     assert (replay["info"]["seed"], replay["info"]["TeamNames"]) == (9, ["starter", "baseline"])
     env = croprl_league.make(configuration=replay["configuration"], steps=replay["steps"][:4], info=replay["info"])
     for step in replay["steps"][4:]:
