@@ -16,7 +16,7 @@ from croprl_league.runner.bots.bot import load_bot, load_bots
 
 GAME = load_game("croprl")
 CELL = """
-import dataclasses, enum
+import dataclasses, enum, functools
 import numpy as np
 from random import random
 
@@ -46,6 +46,17 @@ def lucky(obs):
 
 def broken(obs):
     return 1 / obs.step
+
+@functools.cache
+def total(n):
+    return n and n + total(n - 1)
+
+class Lazy:
+    @functools.cached_property
+    def value(self):
+        return total(4)
+    def __call__(self):
+        print(self.value, total.cache_info().maxsize)
 """
 
 
@@ -63,6 +74,7 @@ def cell(monkeypatch):
     [
         ("Farmer(10)", "Farmer", "19.0 True"),
         ("Farmer(10).act", "Farmer", "18.0 True"),
+        ("Lazy()", "Lazy", "10 None"),
         ("closure(20)", "lambda", "31.0 True"),
         ("partial(Farmer.act, Farmer(30))", "act", "38.0 True"),
     ],
@@ -89,6 +101,14 @@ def test_the_hash_follows_the_values(cell):
     cell["WEIGHTS"][0] = 5
     assert digests[0] == digests[1]
     assert len({*digests, load_bot(cell["closure"](1), GAME).digest}) == 3
+
+
+def test_equal_networks_have_one_hash():
+    torch = pytest.importorskip("torch")
+    networks = [torch.nn.Linear(2, 3) for _ in range(3)]
+    networks[1].load_state_dict(networks[0].state_dict())
+    first, same, other = (load_bot(network, GAME).digest for network in networks)
+    assert first == same != other
 
 
 def test_the_hash_is_the_same_in_another_process_and_folder(tmp_path):

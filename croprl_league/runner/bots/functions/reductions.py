@@ -1,5 +1,6 @@
 """Things common in notebooks that cloudpickle would refuse, or send in a form that plays differently."""
 
+import contextlib
 import functools
 import operator
 import sys
@@ -17,6 +18,9 @@ def special_reduction(value: Any) -> tuple[Any, ...] | None:
         return functools.cached_property, (value.func,), {"attrname": value.attrname}
     if type(value) is _CACHED_FUNCTION and not _is_of_a_library(value):  # it would go by its name alone
         return operator.call, (_Decorator(value.cache_parameters()), value.__wrapped__)
+    if (torch := sys.modules.get("torch")) and type(value) is torch.Tensor:
+        with contextlib.suppress(TypeError, RuntimeError):  # numpy can't hold it
+            return torch.from_numpy, (value.numpy(),)  # torch's own pickle has the tensor's address in it
     for module in filter(None, map(sys.modules.get, _SEEDED)) if callable(value) else ():
         if hasattr(value, "__self__") and vars(module).get(name := getattr(value, "__name__", "")) is value:
             return getattr, (module, name)  # with its generator, `from random import choice` would escape seeding
