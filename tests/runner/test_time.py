@@ -1,6 +1,12 @@
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
 import pytest
 
 from croprl_league.replays.replay import Replay
+from croprl_league.runner.match import play
 
 
 @pytest.mark.parametrize(
@@ -86,3 +92,81 @@ def test_threads_on_several_cores_are_charged_no_more_than_the_wall_clock(arena)
         """
     seat = arena.alone(source, maxMonths=1)
     assert seat.slowest_step <= 1.1 * float(seat.log.split()[-1]) + 0.1
+
+
+BURNS = """
+import os, subprocess, sys, threading, time
+from concurrent.futures import ThreadPoolExecutor
+def burn(seconds):
+    end = time.thread_time() + seconds
+    while time.thread_time() < end:
+        pass
+"""
+
+
+@pytest.fixture
+def one_core():
+    """A launcher that starts after this keeps all of its bots on one core, as a worker does."""
+    if not hasattr(os, "sched_setaffinity"):
+        pytest.skip("processes can't be pinned here")
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    yield
+    os.sched_setaffinity(0, cores)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "ThreadPoolExecutor(1).submit(burn, 0.4).result()",
+        "os.fork() or os._exit(burn(0.4) or 0); os.wait()",
+        "for _ in range(80): os.fork() or os._exit(burn(0.005) or 0); os.wait()",
+        "out, into = os.pipe(); os.fork() or os._exit(os.fork() or burn(0.4) or os.write(into, b'x')); os.read(out, 1)",
+    ],
+    ids=["thread", "child", "brief children", "orphan"],
+)
+def test_work_that_is_handed_on_costs_what_it_takes_however_busy_the_core(one_core, open_arena, work):
+    source = f"{BURNS}def agent(obs):\n    {work}\n    return 0\n"
+    spinners = [subprocess.Popen([sys.executable, "-S", "-c", "while True: pass"]) for _ in range(4)]
+    try:
+        seat = open_arena.alone(source, maxMonths=1)
+    finally:
+        for spinner in spinners:
+            spinner.kill(), spinner.wait()
+    assert 0.25 < seat.seconds < (4 if "range" in work else 1)  # the wall clock shows at least 2 s
+
+
+@pytest.mark.parametrize(
+    "ponder",
+    [
+        "[threading.Thread(target=burn, args=(99,), daemon=True).start() for _ in range(16)]",
+        "os.fork() or os._exit(burn(99) or 0)",
+        "signal.signal(signal.SIGALRM, lambda *_: burn(1.5)); signal.setitimer(0, 0.05)",
+    ],
+    ids=["threads", "child", "timer"],
+)
+def test_nobody_thinks_in_a_rivals_turn(arena, ponder):
+    ponders = f"""{BURNS}import psutil, signal
+def agent(obs):
+    obs.step == 1 and [{ponder.replace("; ", ", ")}]
+    own = psutil.Process()
+    print(sum(sum(process.cpu_times()[:2]) for process in [own, *own.children()]))
+    return 0
+"""
+    sleeps = "import time\ndef agent(obs):\n    time.sleep(2 * (obs.step == 2))\n    return 0\n"
+    seat = arena.play(arena.bot(ponders, trusted=True), sleeps, maxMonths=4).seats[0]
+    assert float(seat.log.split()[-1]) - seat.seconds < 0.6
+
+
+def test_heavy_bots_on_one_core_think_one_after_another(one_core, open_arena):
+    source = f"{BURNS}def agent(obs):\n    print(time.monotonic(), burn(0.1) or time.monotonic())\n    return 0\n"
+    seats = open_arena.play(source, source).seats
+    (began, ended), (rival_began, rival_ended) = (map(float, seat.log.split()[-2:]) for seat in seats)
+    assert ended < rival_began or rival_ended < began
+
+
+def test_a_bot_that_has_thought_for_long_yields_the_cores(arena):
+    source = f"{BURNS}def agent(obs):\n    time.sleep(0.3)\n    print(os.getpriority(0, 0))\n    return 0\n"
+    match = arena.match([source], maxMonths=1)
+    assert play(replace(match, patience=0.01), arena.launcher).seats[0].log.split()[-1] == "19"
+    assert play(match, arena.launcher).seats[0].log.split()[-1] == str(os.getpriority(os.PRIO_PROCESS, 0))

@@ -4,12 +4,12 @@ Confining a process takes longer than a light bot's whole game, so it is done on
 a seed or an observation.
 """
 
-import contextlib
 import gc
 import os
 import signal
 import socket
 import sys
+import time
 from typing import NoReturn
 
 import msgpack
@@ -41,10 +41,7 @@ def run_cell(control: socket.socket, confinement: Confinement | None) -> NoRetur
             while (ended := os.wait())[0] != game:
                 pass
             control.send(b"%d" % os.waitstatus_to_exitcode(ended[1]))
-            with contextlib.suppress(ChildProcessError):
-                while os.wait():  # the runner kills them
-                    pass
-            if not baseline.restore():
+            if not (_childless() and baseline.restore()):
                 os._exit(0)  # the runner opens another
     except BaseException:
         sys.excepthook(*sys.exc_info())
@@ -68,6 +65,17 @@ def _open(channel: wire.Channel, confinement: Confinement | None) -> tuple[Home,
     for descriptor in channel.descriptors:
         os.close(descriptor)
     return home, baseline
+
+
+def _childless() -> bool:
+    """The runner kills them, but can miss one that was being born."""
+    try:
+        for _ in range(1000):
+            if not os.waitpid(-1, os.WNOHANG)[0]:
+                time.sleep(0.001)
+    except ChildProcessError:
+        return True
+    return False
 
 
 def _next_pipes(control: socket.socket) -> list[int]:

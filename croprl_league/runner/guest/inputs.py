@@ -13,6 +13,7 @@ import msgpack
 from croprl_league.structs import Struct, struct_maker
 
 _KEPT = 4096  # Kaggriculture has a value for each tile
+_THREE_ITEMS = 0x93  # how msgpack starts such an array
 
 
 class Watched(Struct):
@@ -41,6 +42,9 @@ class Inputs:
     def __init__(self, packed_configuration: bytes, raw_path: str | None) -> None:
         self._packed_configuration, self._raw_path = packed_configuration, raw_path
         self._configuration: Any = None
+        self._reader = msgpack.Unpacker(read_size=2**12, ext_hook=lambda *parts: parts)
+        self._head, self._keys = b"none yet", list[str]()  # the start of the last request, and the keys in it
+        self._slots = self._blank = dict[str, Any]()  # with room for those keys: alone, and after the dict's own
         self._decode_once = lru_cache(_KEPT)(self._decode)
         self._lists: list[list[Any]] = []  # a list can't report a change, so these are compared with copies
         self._copies: list[list[Any]] = []
@@ -61,15 +65,28 @@ class Inputs:
         return self._observation(packed), self._configuration
 
     def _observation(self, packed: bytes) -> Struct:
-        """From a dict, or from (dict, more keys, their values)."""
+        """From a dict, or from (a lasting dict, lasting keys for it, their values)."""
         hook = self._decode if _changed else self._decode_once
-        parts = msgpack.unpackb(packed, object_hook=_make, ext_hook=hook, strict_map_key=False)
-        if isinstance(parts, Struct):
-            return parts
-        first, keys, values = parts
-        merged = first.__dict__.copy()
-        merged.update(zip(keys, values))
+        if packed[0] != _THREE_ITEMS:
+            return msgpack.unpackb(packed, object_hook=_make, ext_hook=hook, strict_map_key=False)
+        if _changed or not packed.startswith(self._head):
+            self._take_head(packed)
+        merged = self._blank.copy()
+        values = msgpack.unpackb(packed[len(self._head) :], object_hook=_make, ext_hook=hook, strict_map_key=False)
+        merged.update(zip(self._keys, values))
         return _make(merged)
+
+    def _take_head(self, packed: bytes) -> None:
+        """The dict is not kept as other lasting values are: it never comes back, and new memory is slow in a fork."""
+        self._reader.feed(packed)
+        start = self._reader.tell()
+        self._reader.read_array_header()
+        first, keys = self._decode(*self._reader.unpack()), self._decode_once(*self._reader.unpack())
+        self._head = packed[: self._reader.tell() - start]
+        self._reader.skip()
+        if keys is not self._keys:
+            self._keys, self._slots = keys, dict.fromkeys(keys)
+        self._blank = first.__dict__ | self._slots
 
     def _decode(self, skipped: int, packed: bytes) -> Any:
         """The first `skipped` bytes only tell equal values in different places apart."""

@@ -9,7 +9,6 @@ import types
 
 from croprl_league.agents import Agent, LoadError, agent_in
 from croprl_league.runner import limits
-from croprl_league.runner.guest.seeding import Generators
 from croprl_league.structs import Struct
 
 ENTRY = "main.py"
@@ -35,12 +34,6 @@ class Program:
     def _compile(self) -> types.CodeType:
         with open(self.path, "rb") as file:
             return compile(file.read(), self.path, "exec", dont_inherit=True)
-
-
-def load_file(path: str, entropy: int) -> Agent:
-    """Load a bot's own file in this process, seeded as a game's process is by `match.bot_entropy`."""
-    Generators().seed(entropy)
-    return Program(path).load()
 
 
 def describe(error: BaseException, folder: str, label: str) -> str:

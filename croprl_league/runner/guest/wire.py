@@ -33,10 +33,7 @@ class Channel:
 
     def receive(self) -> bytes:
         data, start = self._inbox or self._read(), LENGTH.size
-        while len(data) < start:
-            data += self._read()
-        end = start + LENGTH.unpack_from(data)[0]
-        while len(data) < end:
+        while len(data) < start or len(data) < (end := start + LENGTH.unpack_from(data)[0]):
             data += self._read()
         self._inbox = data[end:]
         return data[start:end]

@@ -20,6 +20,7 @@ from croprl_league.runner.process.logs import REMARK, Log, in_authors_terms, pla
 from croprl_league.runner.process.metering import Demand, Meter
 from croprl_league.text import defuse, printable
 
+_HEADER_BYTES = wire.HEADER.size
 _CHUNK = 2**16  # all that a pipe holds
 _SEND_SECONDS = 30
 _MOST_REMARKS = 20
@@ -98,15 +99,15 @@ class Seat:
         if not data:
             return self.died()
         inbox = self._inbox + data
-        while len(inbox) >= wire.HEADER.size and self.running:
+        while len(inbox) >= _HEADER_BYTES and self.running:
             length, kind, claimed = wire.HEADER.unpack_from(inbox)
-            end = wire.HEADER.size + length
+            end = _HEADER_BYTES + length
             if length > self.longest_reply or not self.waiting:
                 return self.fail(ERROR, _GARBLED)
             if len(inbox) < end:
                 break
             try:
-                self._take(kind, inbox[wire.HEADER.size : end], claimed)
+                self._take(kind, inbox[_HEADER_BYTES:end], claimed)
             except (ValueError, RecursionError):
                 self.fail(ERROR, _GARBLED)
             inbox = inbox[end:]
@@ -139,11 +140,8 @@ class Seat:
 
     def fail(self, status: str, message: str) -> None:
         self.stop()
-        self.fault, self.answer, self.message = (
-            status,
-            None,
-            printable(defuse(message.replace(self.origin.setup.folder + os.sep, ""))),
-        )
+        self.fault, self.answer = status, None
+        self.message = printable(defuse(message.replace(self.origin.setup.folder + os.sep, "")))
 
     def stop(self) -> None:
         if self.running:
@@ -180,9 +178,7 @@ class Seat:
         elif kind == wire.UNREADABLE:
             self.fault, self.message, self.answer = INVALID, printable(defuse(str(self.answer)[:200])), None
             self.remark(self.message)
-        elif kind != wire.ANSWER or (
-            body.count(b"[") + body.count(b"{") > limits.ACTION_DEPTH and _too_intricate(self.answer)
-        ):
+        elif kind != wire.ANSWER or (len(body) > limits.ACTION_DEPTH and _too_intricate(body, self.answer)):
             self.fail(ERROR, _GARBLED)
 
     def died(self) -> None:
@@ -213,8 +209,10 @@ def _ready(end: RawIOBase, event: int, timeout: float) -> bool:
         return bool(selector.select(timeout))
 
 
-def _too_intricate(answer: Any) -> bool:
+def _too_intricate(body: bytes, answer: Any) -> bool:
     """Past the limits that the bot's process applies, unless the bot has gone round them."""
+    if body.count(b"[") + body.count(b"{") <= limits.ACTION_DEPTH:
+        return False
     level, containers = [answer] if type(answer) in (dict, list) else [], 0
     for _ in range(limits.ACTION_DEPTH):
         if not level:

@@ -5,7 +5,7 @@ Light bots are asked together. A heavy one is paused outside its turn, and think
 
 import contextlib
 import os
-import selectors
+import select
 import time
 from collections.abc import Callable, Iterable
 from typing import Any, Self
@@ -15,6 +15,7 @@ from croprl_league.runner.process.metering import TICK, Members
 from croprl_league.runner.process.seat import Seat
 
 _THOROUGH_EVERY = 4  # looks
+_READABLE = 1  # POLLIN
 
 
 class Table:
@@ -22,15 +23,17 @@ class Table:
         """A bot that has thought for over `patience` seconds yields the cores to other games."""
         self.seats: list[Seat] = []
         self._patience, self._yielded = patience, set[Seat]()
-        # poll needs no system call to watch a pipe or to stop, as epoll does.
-        self._selector = getattr(selectors, "PollSelector", selectors.SelectSelector)()
+        # Not `selectors`, whose wrapping would be a tenth of the runner's work in a light game.
+        self._poll: Any = getattr(select, "poll", _SelectAsPoll)()
+        self._ends: dict[int, tuple[Seat, bool]] = {}  # by descriptor: whose it is, and whether it carries replies
         self._next_look, self._looks = time.monotonic() + TICK, 0
         self._cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
     def add(self, seat: Seat) -> Seat:
         self.seats.append(seat)
-        self._selector.register(seat.replies, selectors.EVENT_READ, seat)
-        self._selector.register(seat.output, selectors.EVENT_READ, seat)
+        for end in seat.replies, seat.output:
+            self._ends[end.fileno()] = seat, end is seat.replies
+            self._poll.register(end.fileno(), _READABLE)
         return seat
 
     def ask(self, seat: Seat, request: Any, allowance: float) -> Any:
@@ -41,11 +44,12 @@ class Table:
 
     def take_turns(self, seats: Iterable[Seat], ask: Callable[[Seat], None]) -> None:
         """Have `ask` called on each seat when it may think, and wait for them all."""
-        light, heavy = list[Seat](), list[Seat]()
+        heavy = []
         for seat in seats:
-            (heavy if seat.demand.heavy or not seat.moves else light).append(seat)  # loading may start threads
-        for seat in light:
-            ask(seat)
+            if seat.demand.heavy or not seat.moves:  # loading may start threads
+                heavy.append(seat)
+            else:
+                ask(seat)
         self.gather()
         while heavy:
             plain = [seat for seat in heavy if seat.moves and not seat.demand.crowded]
@@ -58,13 +62,14 @@ class Table:
 
     def gather(self) -> None:
         """Wait until every bot that was asked has answered, failed or run out of time."""
-        while thinking := [seat for seat in self.seats if seat.waiting]:
-            if thinking[0].paused and all(seat.paused for seat in thinking):
-                thinking[0].resume()
-            if (wait := self._next_look - time.monotonic()) > 0:
-                self._read(wait)
-            else:
-                self._look()
+        for seat in self.seats:
+            while seat.waiting:
+                if seat.paused and not self._others_think(seat):
+                    seat.resume()
+                if (wait := self._next_look - time.monotonic()) > 0:
+                    self._read(wait)
+                else:
+                    self._look()
 
     def pause(self) -> None:
         """Before a long time in which nobody looks."""
@@ -75,22 +80,19 @@ class Table:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._selector.close()
         with contextlib.ExitStack() as stack:
             for seat in self.seats:
                 stack.callback(seat.close)
 
     def _read(self, timeout: float) -> None:
-        for key, _ in self._selector.select(timeout):
-            seat = key.data
-            if not seat.running:
-                self._selector.unregister(key.fileobj)
-            elif key.fileobj is seat.replies:
+        for descriptor, _ in self._poll.poll(1000 * timeout):
+            seat, is_reply = self._ends[descriptor]
+            if is_reply and seat.running:
                 seat.read_reply()
                 if seat.demand.heavy and not seat.waiting:
                     seat.pause()
-            elif not seat.read_output():
-                self._selector.unregister(key.fileobj)
+            elif not (seat.running and seat.read_output()):
+                self._poll.unregister(descriptor)
 
     def _look(self) -> None:
         self._looks += 1
@@ -123,6 +125,21 @@ class Table:
     def _weigh(self, seat: Seat, members: Members) -> None:
         if seat.moves > 1 or not seat.waiting:  # loading says nothing of its later steps
             seat.demand.look(members, seat.origin.tree.root, seat.pid, seat.moves)
-        rivals_think = any(other.waiting and not other.paused for other in self.seats if other is not seat)
-        if (seat.demand.crowded and rivals_think) if seat.waiting else seat.demand.heavy:
+        if (seat.demand.crowded and self._others_think(seat)) if seat.waiting else seat.demand.heavy:
             seat.pause()
+
+    def _others_think(self, seat: Seat) -> bool:
+        return any(other.waiting and not other.paused for other in self.seats if other is not seat)
+
+
+class _SelectAsPoll(set[int]):
+    """For Windows."""
+
+    def register(self, descriptor: int, _: int) -> None:
+        self.add(descriptor)
+
+    def unregister(self, descriptor: int) -> None:
+        self.remove(descriptor)
+
+    def poll(self, milliseconds: float) -> list[tuple[int, int]]:
+        return [(ready, _READABLE) for ready in select.select(self, [], [], milliseconds / 1000)[0]] if self else []

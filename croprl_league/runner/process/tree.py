@@ -9,6 +9,7 @@ from typing import NamedTuple
 import psutil
 
 _LOWEST_PRIORITY = 19
+_RUNNABLE = ([b"R"], [b"D"])
 _LISTS_CHILDREN = os.path.exists("/proc/thread-self/children")  # a kernel can be built without
 
 
@@ -82,11 +83,11 @@ class ProcessGroup(ProcessTree):
     def kill(self) -> None:
         """All but the root. They are paused first, so that none can start another."""
         self.pause()
-        killed = {self.root}
-        while found := self.members().keys() - killed:
-            for pid in found:
-                self._signal(pid, signal.SIGKILL)
-            killed |= found
+        found = _children(self.root, self.root)
+        for pid in found:
+            found += [child for thread in _threads(pid) for child in _children(pid, thread)]
+        for pid in found:
+            self._signal(pid, signal.SIGKILL)
         self._signal(self.root, signal.SIGCONT)
 
     def kill_with_root(self) -> None:
@@ -95,9 +96,9 @@ class ProcessGroup(ProcessTree):
 
     def yield_cores(self) -> None:
         for pid in self.members().keys() - {self.root}:
-            with contextlib.suppress(OSError):
-                for thread in os.listdir(f"/proc/{pid}/task"):  # on Linux each has a priority of its own
-                    os.setpriority(os.PRIO_PROCESS, int(thread), _LOWEST_PRIORITY)
+            for thread in _threads(pid):  # on Linux each has a priority of its own
+                with contextlib.suppress(OSError):
+                    os.setpriority(os.PRIO_PROCESS, thread, _LOWEST_PRIORITY)
 
     def _signal(self, target: int, number: int) -> None:
         try:  # noqa: SIM105 - this runs at every step
@@ -111,14 +112,20 @@ def _member(pid: int) -> tuple[Member, list[int]]:
     clock = ~pid << 3 | 2  # as clock_getcpuclockid makes it
     before, fields = time.clock_gettime(clock), _stat(f"/proc/{pid}/stat")
     count, runnable, children = int(fields[17]), False, list[int]()
-    for thread in os.listdir(f"/proc/{pid}/task") if count > 1 else (pid,):
-        with contextlib.suppress(OSError, IndexError):
-            children += _children(pid, int(thread))
-            runnable = runnable or (_stat(f"/proc/{pid}/task/{thread}/stat") if count > 1 else fields)[0] in b"RD"
+    for thread in _threads(pid) if count > 1 else (pid,):
+        children += _children(pid, thread)
+        runnable = runnable or (_stat(f"/proc/{pid}/task/{thread}/stat") if count > 1 else fields)[:1] in _RUNNABLE
     cpu = time.clock_gettime(clock)
     reaped = (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
     # Threads that hand work to each other may each be asleep when looked at, but then the clock has moved.
     return Member(cpu, reaped, count, runnable or cpu > before, int(fields[21]) * os.sysconf("SC_PAGE_SIZE")), children
+
+
+def _threads(pid: int) -> list[int]:
+    try:
+        return [int(thread) for thread in os.listdir(f"/proc/{pid}/task")]
+    except OSError:
+        return []
 
 
 def _children(pid: int, thread: int) -> list[int]:
@@ -135,11 +142,15 @@ def _stat(path: str) -> list[bytes]:
 
 
 def _read(path: str) -> bytes:
-    descriptor = os.open(path, os.O_RDONLY)
+    """Nothing, if the process has ended. A file object would double the cost of a look."""
+    data, descriptor = b"", -1
     try:
-        data = os.read(descriptor, 4096)
-        while len(data) > 4000 and (more := os.read(descriptor, 4096)):
-            data += more
-        return data
+        descriptor = os.open(path, os.O_RDONLY)
+        while len(block := os.read(descriptor, 4096)) > 4000:  # /proc gives a page at a time, in whole numbers
+            data += block
+        return data + block
+    except (FileNotFoundError, ProcessLookupError):
+        return b""
     finally:
-        os.close(descriptor)
+        if descriptor >= 0:
+            os.close(descriptor)

@@ -73,10 +73,12 @@ class Confinement:
             resource.setrlimit(kind, (most if ceiling == resource.RLIM_INFINITY else min(most, ceiling),) * 2)
         kernel.drop_capabilities(keep_reading=not self.namespaces)
         kernel.restrict_calls(self._bot_calls)
+        if self.namespaces:
+            self.lock()
         explain_refusals(self.readable, writable, self.namespaces)
 
     def lock(self) -> None:
-        """The last step, in whichever process is about to run the bot's code."""
+        """Without namespaces, this is left to the process that runs the bot, which alone may read its /proc entry."""
         if self._grants:
             # It stays open: Landlock knows a folder by its inode, which /proc would drop and make anew.
             own_entry = [] if self.namespaces else self._opened(["/proc/self"], [])
