@@ -1,5 +1,6 @@
 """`croprl league`, on a folder and against a real server."""
 
+import csv
 import http.client
 import os
 import shutil
@@ -133,6 +134,9 @@ def test_a_class_from_its_list_to_its_grades(tmp_path):
         league("rename", "cup", "équipe", "Ants")
         enter(cup, "Ants", scoring(9)), enter(cup, "Bees", scoring(8))
         close(cup)
+    invoke("export", "cup", "--table", "teams", "--season", 1, "--out", "grades.csv")
+    with open("grades.csv", encoding="utf-8-sig") as grades:
+        assert [(row["rank"], row["team"]) for row in csv.DictReader(grades)][:2] == [("1", "Ants"), ("2", "Bees")]
     assert "0 flags, from 2 bots" in league("integrity", "cup")
     assert "games of the disqualified: Ants" in league("disqualify", "cup", "Ants")
     assert "disqualified" not in league("disqualify", "cup", "Ants", "--undo")

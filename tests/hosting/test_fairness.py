@@ -1,6 +1,5 @@
 """Slow bots hold up only their own team."""
 
-import threading
 from collections import Counter
 from concurrent.futures import Future
 
@@ -22,7 +21,10 @@ class Pool(MadeUp):
 
     def __init__(self, workers):
         super().__init__()
-        self.workers, self.stuck, self.lock = workers, [], threading.Lock()
+        self.workers, self.stuck, self.probes = workers, [], []
+
+    def probe(self, match):
+        self.probes.append(match)
 
     def play(self, match):
         if len(self.stuck) >= self.workers or max(map(seconds_of, match.bots)) > 100:
@@ -49,6 +51,14 @@ def test_the_ladder_and_validations_go_on_beside_slow_bots(league, monkeypatch):
     assert not main.stuck
     assert len(spare.stuck) == 3  # a validation for each of two teams, and one ladder game
     assert states(league, *slow) == ["active"] * 4
+
+
+def test_a_spare_worker_is_started_before_it_is_needed(league, monkeypatch):
+    monkeypatch.setattr(lanes, "_LONG_SECONDS", 0)
+    enter(league, "Ants", taking(240))
+    with running(league, monkeypatch, Pool(2), spare := Pool(11)):
+        until(lambda: len(tables(league)) > 20)
+    assert len(spare.probes) == 1
 
 
 def test_a_bot_that_turns_slow_after_its_validation_blocks_nobody(league, monkeypatch):

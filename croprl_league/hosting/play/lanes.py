@@ -8,13 +8,16 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from croprl_league.hosting.play.jobs import FINAL, LADDER, SLOW, VALIDATION, Job, Planner
 from croprl_league.league.executors.interface import Executor
+from croprl_league.runner.bots.bot import bot_from_bytes
 from croprl_league.runner.results import Result
 
 OVERDUE_SECONDS = 15.0  # a quick game that has taken this long has a bot that was not known to be slow
+_LONG_SECONDS = 2.0
+_IDLE_BOT = bot_from_bytes("idle.py", b"def agent(obs):\n    pass\n")
 _EXTRA_VALIDATIONS = 4  # at once, beyond one for each worker: this many slow ones hold up nobody
 
 
@@ -37,6 +40,7 @@ class Lanes:
         self._open_main, self._open_spare = open_main, open_spare
         self._main: Executor | None = None
         self._spare: Executor | None = None
+        self._spares_started = 0
         self.attempts: list[Attempt] = []
 
     def connect(self) -> Executor:
@@ -70,15 +74,24 @@ class Lanes:
             if not attempt.futures:
                 executor = self._spare_workers() if attempt.spare else self.connect()
                 attempt.futures = [executor.play(match) for match in attempt.job.matches]
+        self._keep_a_worker_ready()
 
     def close(self) -> None:
         executors, self._main, self._spare = (self._main, self._spare), None, None
         for executor in filter(None, executors):
             executor.close()
 
+    def _keep_a_worker_ready(self) -> None:
+        """A worker takes seconds to start. So when long games hold all that have started, a probe starts another."""
+        held = [one for one in self.attempts if one.spare]
+        if self._spare and held and len(held) >= self._spares_started and min(map(_age, held)) > _LONG_SECONDS:
+            self._spares_started, match = len(held) + 1, held[0].job.matches[0]
+            self._spare.probe(replace(match, bots=(_IDLE_BOT,)))
+
     def _spare_workers(self) -> Executor:
         if self._open_spare and not self._spare:
             self._spare = self._open_spare(3 * self.connect().workers + _EXTRA_VALIDATIONS + 1)
+            self._spares_started = 0
         return self._spare or self.connect()
 
     def _count(self, kind: str, spare: bool | None = None) -> int:

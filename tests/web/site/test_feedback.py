@@ -52,6 +52,7 @@ def test_real_bots_that_cannot_play_fail_with_the_cause(tmp_path):
     game = client.get(f"/api/v1/bots/{bots['late']}").json["validation"]["game"]
     assert "forfeited at step 2." in text(client.get(f"/games/{game}"))
     assert "SyntaxError" in pages["syntax"]
+    assert not re.search(r'File "[/<]|croprl_league|Install it|a folder', pages["syntax"] + pages["imports"])
 
 
 def test_files_sent_together_are_one_bot(site, league):
