@@ -3,6 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+import croprl_league as crl
 from tests.viewer.replays import copy_with, go_to, play, texts
 
 
@@ -39,6 +40,31 @@ def test_the_observation_is_copied_as_json(page, watch, recorded, has_clipboard_
         page.evaluate("delete Navigator.prototype.clipboard")
     copy_with(page, "Copy JSON")
     assert json.loads(page.evaluate("clipboard.readText()")) == calls[4, seat][0]
+
+
+COUNTER = """
+calls = []
+
+def agent(obs):
+    calls.append(obs.step)
+    return "FERTILIZE" if len(calls) == 4 else "WAIT"
+"""
+
+
+def test_the_copied_test_fails_until_a_bot_that_keeps_state_is_changed(page, open_html, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (bot := tmp_path / "counter.py").write_text(COUNTER)
+    replay = crl.play(["starter", bot], config={"maxMonths": 5})
+    replay.save('my "game".json.gz')
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    open_html(replay.page(file_name='my "game".json.gz'), "#step=3&seat=1")
+    copy_with(page, "Copy for a test")
+    test = page.evaluate("navigator.clipboard.readText()")
+    with pytest.raises(AssertionError):
+        exec(test, {})
+    bot.write_text(COUNTER.replace("FERTILIZE", "PLANT_CORN"))
+    exec(test, copied := {})
+    assert (copied["turn"].recorded, copied["turn"].action) == ("FERTILIZE", "PLANT_CORN")
 
 
 @pytest.mark.parametrize("size", [(1366, 650), (390, 800)])

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from croprl_league import viewer
+from tests.commands import invoke
 from tests.farming import Match, erratic, plain
 from tests.viewer.replays import texts
 
@@ -56,3 +57,9 @@ def test_a_released_file_that_is_dropped_shows_its_sales_and_fields(page, open_h
     assert sales
     expect(page.locator(".timeline .clearing")).to_have_count(sales)
     assert len(texts(page, ".planting")) >= sales
+
+
+@pytest.mark.parametrize("name", ["croprl.json.gz", "to-json.json.gz"])
+def test_a_released_file_that_python_reads_gets_the_simulators_own_events(name, tmp_path):
+    invoke("view", RELEASE / name, "--out", tmp_path / "page.html")
+    assert '{"kind":"month_ended","rain":' in (tmp_path / "page.html").read_text("utf-8")
