@@ -1,6 +1,7 @@
 """One game of CropRL in progress. Kaggle's interpreter and the league both play through this."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -85,9 +86,10 @@ class CropEpisode:
 
     def parcel(self, seat: int) -> Any:
         if self._month_parcel is None:
-            market = self._month["market"] | {"params": self._params_parcel}
+            market = self._month["market"]
+            market = market | {"params": self._params_parcel, "hype": lasting(market["hype"])}
             self._month_parcel = lasting(self._month | {"market": market})
-        return self._month_parcel, self._keys_parcel, self._own[seat] + self._shared
+        return self._month_parcel, self._keys_parcel, self._own[seat] + self._shared_parcel
 
     def step(self, actions: Sequence[Any], failures: Mapping[int, str]) -> None:
         self._told = []
@@ -145,7 +147,7 @@ class CropEpisode:
         self._own: list[tuple[Any, ...]] = []
         self.scores: list[float | None] = []
         self.complaints: dict[int, str] = {}
-        farms = []
+        farms, farm_parcels = [], []
         rows = zip(self._observer.farms(), self._outlooks[0].tolist(), self._verdicts.tolist())
         for seat, (own, (potential, rate, score, legal), (standing, refusal, crop, age)) in enumerate(rows):
             if not legal and self.statuses[seat] == ACTIVE:
@@ -156,9 +158,21 @@ class CropEpisode:
                 error = self.complaints[seat] = explain(self._actions[seat], refusal)
             choices = list(observations.action_ids(legal))
             self._own.append((*own, potential, rate, seat, self.overage[seat], choices, not legal, error))
-            farms.append({"active_crop_type": crop, "crop_age_months": age, "active": standing == names.PLAYING})
-        self._shared = step, step, 0 if ending else self.configuration["actionSlots"] - slot, farms, self._forum
+            farms.append(_public_farm(crop, age, standing))
+            farm_parcels.append(_farm_parcel(seat, crop, age, standing))
+        clock = step, step, 0 if ending else self.configuration["actionSlots"] - slot
+        self._shared, self._shared_parcel = (*clock, farms, self._forum), (*clock, farm_parcels, self._forum)
         if self.configuration["textObservation"]:
             for seat, own in enumerate(self._own):
                 seen = self._month | dict(zip(_OWN_KEYS + _STEP_KEYS, own + self._shared))
                 self._own[seat] = (*own, dashboard(seen, self.configuration))
+
+
+def _public_farm(crop: int, age: int, standing: int) -> Json:
+    return {"active_crop_type": crop, "crop_age_months": age, "active": standing == names.PLAYING}
+
+
+@cache
+def _farm_parcel(seat: int, crop: int, age: int, standing: int) -> Any:
+    """Few are different, so each bot decodes each of them once."""
+    return lasting(_public_farm(crop, age, standing), seat)
