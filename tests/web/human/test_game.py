@@ -14,7 +14,7 @@ SNOOP = """
 def agent(obs):
     try:
         open({path!r}).read()
-    except PermissionError:
+    except OSError:
         return "PLANT_WHEAT" if obs.step == 0 else "WAIT"
     return "TAKE_LOAN"
 """
