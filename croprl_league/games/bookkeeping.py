@@ -21,5 +21,5 @@ class Bookkeeping:
     score_parts: tuple[tuple[str, str], ...] = ()  # sections and lines to show beside one game's score
     # From a bot's mean accounts and its gaps to the winner's: what each habit costs it beyond what the winner pays.
     costs: Callable[[Accounts, Accounts], dict[str, float]] = lambda accounts, gaps: {}
-    # More sections to show, worked out from mean accounts: ratios, which can't be averaged. A line may be missing.
+    # More sections to show, worked out from mean accounts: ratios, which can't be averaged. NaN is no figure.
     ratios: Callable[[Accounts], Accounts] = lambda accounts: {}

@@ -43,7 +43,8 @@ class Engine:
         self.step, self.env.state = step, self.env.steps[step]
 
     def observation(self, seat: int) -> Json:
-        return dict(plain(self._seen_by(seat)))
+        own, first = (self.env.state[index]["observation"] for index in (seat, 0))
+        return dict(plain(visible(own, first, self.env.specification.observation)))
 
     def parcel(self, seat: int) -> Any:
         return self.observation(seat)
@@ -54,10 +55,6 @@ class Engine:
 
     def accounts(self, seat: int) -> Accounts:
         return {}
-
-    def _seen_by(self, seat: int) -> Json:
-        state = self.env.state
-        return visible(state[seat]["observation"], state[0]["observation"], self.env.specification.observation)
 
     def _moved(self, moves: Sequence[Move]) -> list[Json]:
         return [agent | move for agent, move in zip(self.env.state, moves, strict=True)]

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from math import nan
 
 from croprl_league.games.bookkeeping import Accounts, Bookkeeping, Section
 
@@ -40,22 +41,22 @@ class Ledger:
 
 
 def _prices(accounts: Accounts) -> Accounts:
-    sales = {product: accounts["cash"][_SOLD + product] for product, units in accounts["units_sold"].items() if units}
-    return {
-        "price": {product: money / accounts["units_sold"][product] for product, money in sales.items()},
-        "share_of_base": {
-            product: 100 * money / (money - accounts["against_base"][product]) for product, money in sales.items()
-        },
-    }
+    price, share = dict.fromkeys(accounts["units_sold"], nan), dict.fromkeys(accounts["units_sold"], nan)
+    for product, units in accounts["units_sold"].items():
+        money = accounts["cash"][_SOLD + product]
+        if at_base := units and money - accounts["against_base"][product]:
+            price[product], share[product] = money / units, 100 * money / at_base
+    return {"price": price, "share_of_base": share}
 
 
 def _costs(accounts: Accounts, gaps: Accounts) -> dict[str, float]:
-    return {
-        f"lower {line.removeprefix(_SOLD)} sales"
-        if line.startswith(_SOLD)
-        else f"spending on {line.removeprefix(_BOUGHT)}": -gap
-        for line, gap in gaps["cash"].items()
-    }
+    """Wheat and fertilizer can be bought and sold again, so there only the balance counts."""
+    shortfalls = {line: -gap for line, gap in gaps["cash"].items()}
+    costs = {}
+    for product in accounts["units_sold"]:
+        name = f"{product} trade" if _BOUGHT + product in shortfalls else f"lower {product} sales"
+        costs[name] = shortfalls.pop(_SOLD + product) + shortfalls.pop(_BOUGHT + product, 0)
+    return costs | {f"spending on {line.removeprefix(_BOUGHT)}": cost for line, cost in shortfalls.items()}
 
 
 BOOKKEEPING = Bookkeeping(

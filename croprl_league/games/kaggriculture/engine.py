@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any
 
+import msgspec
+
 from croprl_league.games.bookkeeping import Accounts
 from croprl_league.games.interface import Json
-from croprl_league.games.kaggle.engine import Engine, Move
+from croprl_league.games.kaggle.engine import Engine, Move, plain
 from croprl_league.games.kaggle.library import kaggle_environments
 from croprl_league.games.kaggriculture.accounts import Ledger
-from croprl_league.games.kaggriculture.parcels import FarmParcels
+from croprl_league.games.kaggriculture.tiles import Tiles
 
 RULES = kaggle_environments.envs.kaggriculture.kaggriculture
 _PURCHASES = (
@@ -26,16 +28,32 @@ class FarmEngine(Engine):
         self._farms = self.env.state[0].observation.farms
         self._ledgers = {id(farm): Ledger(farm["money"]) for farm in self._farms}
         self._interpreter = self._with_bookkeeping()
-        self._parcels = FarmParcels(self._farms)
-        self._packed_farms: Any = None
+        self._tiles = Tiles(self._farms)
+        self._packed_farms: msgspec.Raw | None = None
+
+    def advance(self, moves: Sequence[Move], overage: Sequence[float]) -> None:
+        super().advance(moves, overage)
+        self._tiles.catch_up()
+        self._packed_farms = None
 
     def observation(self, seat: int) -> Json:
-        return self._seen_by(seat)
+        """The interpreter gives each seat all that is shared but `step`, and hides nothing."""
+        return {**self.env.state[seat].observation, "step": self.step}
 
     def parcel(self, seat: int) -> Any:
         if self._packed_farms is None:
-            self._packed_farms = self._parcels.pack()
+            farms = [farm | {"tiles": tiles} for farm, tiles in zip(self._farms, self._tiles.parcels, strict=True)]
+            self._packed_farms = msgspec.Raw(msgspec.msgpack.encode(farms))
         return self.observation(seat) | {"farms": self._packed_farms}
+
+    def state(self) -> list[Json]:
+        farms = plain([farm | {"tiles": None} for farm in self._farms])
+        for index, farm in enumerate(farms):
+            farm["tiles"] = self._tiles.snapshot(index)
+        state: list[Json] = plain([one | {"observation": one.observation | {"farms": None}} for one in self.env.state])
+        for agent in state:
+            agent["observation"]["farms"] = farms
+        return state
 
     def accounts(self, seat: int) -> Accounts:
         table = self.env.state[0].observation.market.get("params", RULES.MARKET_PARAMS)
@@ -44,7 +62,6 @@ class FarmEngine(Engine):
 
     def _interpret(self, moves: Sequence[Move]) -> list[Any]:
         self.env.steps.clear()
-        self._packed_farms = None
         # The seats are new, because the interpreter asks `env.state` whether the game was over before these moves.
         state = [kaggle_environments.utils.Struct(**agent) for agent in self._moved(moves)]
         return list(self._interpreter(state, self.env))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from math import isnan
 from typing import TYPE_CHECKING, NamedTuple
 
 from croprl_league.games import load_game
@@ -64,6 +65,6 @@ def _lines(section: Section, columns: list[dict[str, float]]) -> list[Line]:
 
 def _whole(amounts: dict[str, float], keep_sum: bool) -> dict[str, int]:
     if not keep_sum:
-        return {name: round(amount) for name, amount in amounts.items()}
+        return {name: round(amount) for name, amount in amounts.items() if not isnan(amount)}
     running = pairwise(map(round, accumulate(amounts.values(), initial=0.0)))
     return {name: after - before for name, (before, after) in zip(amounts, running, strict=True)}

@@ -71,3 +71,13 @@ def test_the_accounts_of_kaggles_own_replay(tmp_path):
     assert [sum(book["cash"].values()) for book in books] == [seat.reward for seat in env.state]
     total = next(line for line in invoke(path, command=command).stdout.splitlines() if "Final money" in line)
     assert total.split()[2:] == [f"{env.state[0].reward:,.0f}", "3,000"]
+
+
+def test_a_diagnosis_counts_only_the_balance_of_a_trade():
+    episode = GAME.start({}, 1, 2)
+    episode.step([{}, {"market": [["BUY_PRODUCT", "WHEAT", 50], ["SELL", "WHEAT", 50], ["BUY_LAND"]]}], {})
+    idle, busy = episode.accounts(0), episode.accounts(1)
+    gaps = {"cash": {line: amount - idle["cash"][line] for line, amount in busy["cash"].items()}}
+    assert {name: cost for name, cost in GAME.bookkeeping.costs(busy, gaps).items() if cost} == {
+        "spending on land": 1000
+    }
