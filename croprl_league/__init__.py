@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from croprl_league.api.packing import Package as Package
     from croprl_league.api.packing import pack as pack
     from croprl_league.api.playing import play as play
+    from croprl_league.api.reviewing import Review as Review
+    from croprl_league.api.reviewing import review as review
     from croprl_league.api.runs import Run as Run
     from croprl_league.api.runs import evaluate as evaluate
     from croprl_league.api.tuning import Tuning as Tuning
@@ -44,6 +46,7 @@ _MODULES = {
     "api.human": ("play_human",),
     "api.packing": ("pack", "Package"),
     "api.debugging": ("debug", "Turn", "BotError", "recorded", "take_over"),
+    "api.reviewing": ("review", "Review"),
     "api.lab": ("Lab",),
     "api.playing": ("play",),
     "api.folders": ("open_run",),

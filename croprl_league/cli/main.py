@@ -20,7 +20,7 @@ from croprl_league.errors import InputError, RunnerError
 GROUPS = {
     "Write a bot": ("check", "play", "debug", "pack"),
     "Rank and improve it": ("eval", "compare", "lab", "tune"),
-    "Learn from games": ("view", "review", "report", "export", "verify"),
+    "Learn from games": ("view", "review", "accounts", "report", "export", "verify"),
     "Compete": ("league",),
 }
 COMMANDS = [name for names in GROUPS.values() for name in names if find_spec(f"{__package__}.{name}")]

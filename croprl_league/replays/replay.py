@@ -16,10 +16,10 @@ from croprl_league.errors import InputError
 from croprl_league.games import DEFAULT_GAME, load_game
 from croprl_league.games.bookkeeping import Accounts
 from croprl_league.games.interface import ACTIVE, FAILED, Json
+from croprl_league.games.visibility import visible
 from croprl_league.replays import files, reading, replaying
 from croprl_league.replays.pages import replay_page
 from croprl_league.replays.verify import first_mismatch
-from croprl_league.replays.visibility import visible
 from croprl_league.structs import structs
 from croprl_league.text import printable
 
@@ -104,12 +104,17 @@ class Replay:
 
     def accounts(self) -> list[Accounts]:
         """By seat, where the score came from. It plays the game again."""
+        self.require_sound()
         *_, episode = replaying.played_again(self)
         return [episode.accounts(seat) for seat in range(self.seats)]
 
     def verify(self) -> str | None:
         """Play the recorded actions again. None if every step follows from them, or else the first difference."""
         return first_mismatch(self)
+
+    def require_sound(self) -> None:
+        if mismatch := self.verify():
+            raise InputError(f"{self.source} doesn't follow from its actions under today's rules. {mismatch}")
 
     def entry(self, index: int) -> list[Json]:
         """Kaggle's `steps[index]`, secrets included: step `index`'s observations, and the answers that led to them.
@@ -146,9 +151,7 @@ class Replay:
         return f"<Replay of {printable(self.game)}, {len(self):,} steps: {', '.join(self.bots)}>"
 
     def _repr_html_(self) -> str:
-        """The frame has an origin of its own, so what bots wrote can't reach the notebook."""
-        style, page = "width: 100%; height: 760px; border: 0; resize: vertical", escape(self.page())
-        return f'<iframe sandbox="allow-scripts" title="Replay" style="{style}" srcdoc="{page}"></iframe>'
+        return in_a_frame(self.page())
 
     @cached_property
     def _facts(self) -> files.Facts:
@@ -193,6 +196,12 @@ class Replay:
             if not isinstance(value, Integral) or not 0 <= int(value) <= most:
                 raise InputError(f"{self.source} has no {name} {value!r:.40}. Its {name}s are 0 to {most}.")
         return int(step)
+
+
+def in_a_frame(page: str) -> str:
+    """For a notebook. The frame has an origin of its own, so what bots wrote can't reach the notebook."""
+    style = "width: 100%; height: 760px; border: 0; resize: vertical"
+    return f'<iframe sandbox="allow-scripts" title="Replay" style="{style}" srcdoc="{escape(page)}"></iframe>'
 
 
 def load_replay(path: str | os.PathLike[str]) -> Replay:

@@ -15,8 +15,8 @@ from msgspec.structs import astuple
 
 from croprl_league.errors import InputError
 from croprl_league.games.interface import ACTIVE, Json
+from croprl_league.games.visibility import visible
 from croprl_league.replays.replay import Replay
-from croprl_league.replays.visibility import has_private_parts, visible
 from croprl_league.text import printable
 
 FORMAT_VERSION = 1
@@ -87,7 +87,7 @@ class _Layout:
         }
         for at, ((key, field), kind) in enumerate(zip(self._fields.items(), self._kinds, strict=True)):
             values = map(itemgetter(at), first if field.get("shared") else own)
-            if has_private_parts(field):
+            if _has_private_parts(field):
                 values = map(_seen_text, values, (first[one][at] for one in step), [field] * len(step))
             array = pa.array(list(values), _ARROW[kind]) if kind else _texts(values)
             columns[f"obs_{key}"] = (
@@ -111,6 +111,12 @@ def _texts(values: Iterable[Raw]) -> pa.Array:
 def _repeated(values: Any, indices: np.ndarray) -> pa.Array:
     """Text that many rows share is held once."""
     return pa.DictionaryArray.from_arrays(indices.astype(np.int32), pa.array(values, pa.string()))
+
+
+def _has_private_parts(field: Json) -> bool:
+    """Whether `visible` would change anything inside this field."""
+    parts = () if field.get("shared") else field.get("properties", {}).values()
+    return any(part.get("hidden") or part.get("shared") or _has_private_parts(part) for part in parts)
 
 
 def _seen_text(own: Raw, first: Raw, field: Json) -> Raw:

@@ -1,0 +1,85 @@
+"""One seat's decisions in a replay, and what each of its options was worth on what it knew then."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from croprl_league.config.packing import unopened_game
+from croprl_league.games.croprl.actions import read_action
+from croprl_league.replays.replay import Replay
+from croprl_league.rl.lookahead import Futures
+from croprl_league.rl.review.almanac import Almanac
+from croprl_league.rl.review.compiled import playouts
+from croprl_league.rl.review.compiled.farmer import HABITS
+from croprl_league.rl.review.compiled.playouts import FARMERS_CHOICE
+from croprl_league.sim import names
+from croprl_league.sim.state import Array
+
+Moves = tuple[int, ...]  # the next ones in this month, after which the farmer takes over
+
+# Futures end after this many months, and up to 11 more. So no place in the calendar gains by where they are cut off.
+_SHORTEST_FUTURE = 9
+_TASTE_SPREAD = 0.15  # neighbours don't all think as the farmer does
+_UNSEEN_PLANTINGS = 0.5  # of each crop, added to those that a neighbour was seen to make
+
+
+@dataclass(frozen=True)
+class Decision:
+    step: int
+    seen: Any  # the observation
+    played: int
+    ends_month: bool  # so whatever was left undone stayed undone
+    plantings: Array  # (players, crops): those seen so far
+
+    @property
+    def as_played(self) -> Moves:
+        return (self.played, *[names.WAIT] * (self.seen.slots_left if self.ends_month else 0))
+
+
+def decisions(replay: Replay, seat: int) -> Iterator[Decision]:
+    plantings, fields = np.zeros((replay.seats, names.CROP_ROWS)), [(names.FALLOW, 0)] * replay.seats
+    after = replay.observation(0, seat)
+    for step in range(len(replay)):
+        if not replay.was_asked(step, seat) or any(one.seat == seat and one.step <= step for one in replay.failures):
+            return
+        seen, played, after = after, read_action(replay.action(step, seat)).id, replay.observation(step + 1, seat)
+        for other, farm in enumerate(seen.farms):
+            crop, age = farm.active_crop_type, farm.crop_age_months
+            plantings[other, crop] += crop != fields[other][0] or age < fields[other][1]
+            fields[other] = crop, age
+        yield Decision(step, seen, played, after.months_elapsed > seen.months_elapsed or after.done, plantings.copy())
+
+
+class Judge:
+    def __init__(self, configuration: Any, seats: int, seat: int) -> None:
+        self._configuration, self._seat = configuration, seat
+        self._almanac = Almanac(unopened_game(configuration, seats)[0])
+
+    def scores(self, decision: Decision, options: Sequence[Moves], samples: int, seed: int) -> tuple[Array, int]:
+        """(options, samples): the seat's score in each future. And what the farmer would have done."""
+        seen, seat, rng = decision.seen, self._seat, np.random.default_rng([seed, decision.step])
+        games = Futures.from_observation(seen, self._configuration, samples, int(rng.integers(2**53))).games
+        ends = np.minimum(
+            seen.months_elapsed + _SHORTEST_FUTURE + np.arange(samples) % 12, games["rules"]["max_months"]
+        )
+        games["rules"]["max_months"] = ends
+        almanacs = self._almanac.pages(seen.months_elapsed, ends, seen.inflation_factor)
+        habits = _habits(decision.plantings, samples, rng)
+        habits["stores"][:, seat], habits["taste"][:, seat] = 1, 1.0
+        moves, scores = np.full((len(options), seen.slots_left), FARMERS_CHOICE), np.empty((len(options), samples))
+        for row, option in zip(moves, options, strict=True):
+            row[: len(option)] = option[: len(row)]
+        playouts.play_options(games, seat, moves, almanacs, habits, games[:1].copy(), scores)
+        return scores, playouts.farmers_choice(games, seat, almanacs, habits)
+
+
+def _habits(plantings: Array, samples: int, rng: np.random.Generator) -> Array:
+    """(samples, players). A neighbour leans to the crops that it has grown before, and half of them store."""
+    counts = plantings[:, 1:] + _UNSEEN_PLANTINGS
+    habits = np.zeros((samples, len(plantings)), HABITS)
+    leaning = 0.8 + counts / counts.sum(axis=1, keepdims=True)
+    habits["taste"][..., 1:] = leaning * rng.lognormal(0, _TASTE_SPREAD, (samples, *counts.shape))
+    habits["stores"] = rng.integers(2, size=habits.shape)
+    return habits

@@ -1,0 +1,102 @@
+"""Which decisions were mistakes: a quick look at all, and a long one, on fresh futures, at the doubtful ones."""
+
+from itertools import takewhile
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from croprl_league.replays.replay import Replay
+from croprl_league.rl.review.decisions import Decision, Judge, Moves, decisions
+from croprl_league.sim import names
+from croprl_league.sim.state import Array
+
+FIRST_SAMPLES, SECOND_SAMPLES = 24, 300  # multiples of 12, the number of places at which futures are cut off
+MOST_LOOKED_AT = 40  # decisions, in the long look
+LEAST_COST = 350.0  # rupees, before inflation: the farmer's own judgement is no finer than this
+DOUBT = 3.0  # standard errors by which a cost must be clear of nothing
+_RIVAL_OPTIONS = 3
+
+
+class Mistake(msgspec.Struct):
+    step: int
+    played: str  # an action's name
+    better: str
+    cost: float  # the expected score that was lost, in rupees
+    margin: float  # half the width of its 95% interval, for luck alone
+    month: int  # the observation's months_elapsed
+
+
+class _Suspect(NamedTuple):
+    promise: float
+    decision: Decision
+    options: list[int]
+
+
+def find_mistakes(replay: Replay, seat: int) -> list[Mistake]:
+    """Costliest first. The same replay always gives the same list."""
+    judge, made = Judge(replay.configuration, replay.seats, seat), list(decisions(replay, seat))
+    # Advice is one move, so storing is advised only to a bot that knows how to sell again.
+    barred = {names.POST_MESSAGE} | ({names.HARVEST_STORE} - _follow_ups(made))
+    suspects = [suspect for decision in made if (suspect := _first_look(judge, decision, barred))]
+    suspects.sort(key=lambda suspect: -suspect.promise)
+    found = [_second_look(judge, one, _rest_of_month(made, one.decision.step)) for one in suspects[:MOST_LOOKED_AT]]
+    return _without_repeats(sorted(filter(None, found), key=lambda mistake: -mistake.cost))
+
+
+def _rest_of_month(made: list[Decision], step: int) -> Moves:
+    month = made[step].seen.months_elapsed
+    return tuple(one.played for one in takewhile(lambda one: one.seen.months_elapsed == month, made[step + 1 :]))
+
+
+def _without_repeats(costliest_first: list[Mistake]) -> list[Mistake]:
+    """One move can be made only once, so missing it again in the same month or the next is the same mistake."""
+    kept: list[Mistake] = []
+    for mistake in costliest_first:
+        if all(one.better != mistake.better or abs(one.month - mistake.month) > 1 for one in kept):
+            kept.append(mistake)
+    return kept
+
+
+def _follow_ups(made: list[Decision]) -> set[int]:
+    return {names.HARVEST_STORE} if any(one.played == names.SELL_INVENTORY for one in made) else set()
+
+
+def _first_look(judge: Judge, decision: Decision, barred: set[int]) -> _Suspect | None:
+    others = [one for one in decision.seen.legal_actions if one != decision.played and one not in barred]
+    if not others:
+        return None
+    scores, usual = judge.scores(decision, [decision.as_played, *zip(others)], FIRST_SAMPLES, seed=1)
+    gain, error = _gains(scores)
+    hope = gain + error
+    if hope.max() < LEAST_COST:
+        return None
+    best = [others[index] for index in np.argsort(-hope)[:_RIVAL_OPTIONS]]
+    return _Suspect(float(hope.max()), decision, list(dict.fromkeys([usual] * (usual in others) + best)))
+
+
+def _second_look(judge: Judge, suspect: _Suspect, later: Moves) -> Mistake | None:
+    """`later` is what the bot went on to do that month."""
+    decision, options = suspect.decision, suspect.options
+    # A move cost nothing if the better one could still follow it, or if the bot's own next moves justified it.
+    defences = [decision.as_played]
+    if not decision.ends_month:
+        defences += dict.fromkeys([(decision.played, *later), *((decision.played, one) for one in options)])
+    scores, usual = judge.scores(decision, [*defences, *zip(options)], SECOND_SAMPLES, seed=2)
+    defence = scores[: len(defences)].mean(axis=1).argmax()
+    gain, error = _gains(scores[[defence, *range(len(defences), len(scores))]])
+    best = int(gain.argmax())
+    # Most of a month's moves may come in any order, so several score alike. The most urgent is the one to name.
+    if usual in options and gain[options.index(usual)] >= gain[best] - error[best] / 2:
+        best = options.index(usual)
+    if gain[best] < max(LEAST_COST * decision.seen.inflation_factor, DOUBT * error[best]):
+        return None
+    played = names.ACTION_NAMES[decision.played] if 0 <= decision.played < names.ACTION_COUNT else "UNREADABLE"
+    cost, margin = round(float(gain[best])), round(1.96 * float(error[best]))
+    return Mistake(decision.step, played, names.ACTION_NAMES[options[best]], cost, margin, decision.seen.months_elapsed)
+
+
+def _gains(scores: Array) -> tuple[Array, Array]:
+    """Of each later row over the first: the mean, and its standard error."""
+    differences = scores[1:] - scores[0]
+    return differences.mean(axis=1), differences.std(axis=1, ddof=1) / np.sqrt(scores.shape[1])

@@ -1,0 +1,73 @@
+import json
+
+import pytest
+
+import croprl_league as crl
+from tests.commands import invoke
+
+# A year with no luck and one crop worth growing, so that what is best can be worked out by hand.
+CALM = dict.fromkeys(("yieldSigma", "marketPriceSigma", "weatherSigma", "weatherSigmaRealisation"), 0)
+CALM |= {"demandShockProbability": 0, "hypeProbability": 0, "maxMonths": 4}
+CALM |= {"weatherSeasonalBaselines": {"WINTER": 1, "SPRING": 1, "SUMMER": 1}, "marketSeasonalMultipliers": [1] * 12}
+CALM |= {"cropParams": {name: {"seedCost": 10**6} for name in ("CORN", "WHEAT", "MATCHA", "QUINOA", "TURMERIC")}}
+CALM |= {"marketParams": {"CHICKPEA": {"base": 2000, "below_target": 0}}}
+GOOD = {0: ["PLANT_CHICKPEA"], 3: ["HARVEST_SELL"]}  # by month: three tons at 2,000
+
+
+def played(moves, seed=1, settings=CALM):
+    def agent(obs):
+        return (*moves.get(obs.months_elapsed, ()), *["WAIT"] * 4)[4 - obs.slots_left]
+
+    env = crl.make("croprl", settings | {"seed": seed})
+    env.run([agent])
+    return crl.Replay.from_json(env.toJSON())
+
+
+def found(moves, **options):
+    return [(one.month, one.played, one.cost) for one in crl.review(played(moves, **options), 0).mistakes]
+
+
+def test_perfect_play_has_no_mistake_whatever_harmless_moves_come_first():
+    assert found(GOOD) == found(GOOD | {3: ["POST_MESSAGE", "HARVEST_SELL"]}) == []
+
+
+def test_a_mistake_costs_what_the_rules_say():
+    assert found(GOOD | {3: ["WAIT"]}) == [(3, "WAIT", 3000)]  # half of it rots
+    assert found(GOOD | {1: ["FERTILIZE"]}) == [(1, "FERTILIZE", 400)]  # the soil was full
+    assert found(GOOD | {2: ["HARVEST_SELL"], 3: []}) == [(2, "HARVEST_SELL", round(6000 * (1 - (2 / 3) ** 2)))]
+
+
+def test_an_illegal_move_counts_by_its_penalty():
+    assert found(GOOD | {1: ["dig"]}) == []
+    assert found(GOOD | {1: ["dig"]}, settings=CALM | {"invalidActionPenalty": -900}) == [(1, "UNREADABLE", 900)]
+
+
+def test_luck_that_the_seat_could_not_know_changes_nothing():
+    lucky = [played(GOOD | {3: ["WAIT"]}, seed, CALM | {"yieldSigma": 0.3}) for seed in (1, 2)]
+    assert lucky[0].scores != lucky[1].scores
+    assert crl.review(lucky[0], 0).mistakes == crl.review(lucky[1], 0).mistakes != []
+
+
+def test_the_command_and_its_refusals(tmp_path):
+    played(GOOD | {3: ["WAIT"]}).save(path := tmp_path / "game.json")
+    (mistake,) = json.loads(invoke("review", path, "--seat", 0, "--json").stdout)["mistakes"]
+    assert (mistake["step"], mistake["played"], mistake["better"]) == (4, "WAIT", "HARVEST_SELL")
+    assert "3,000" in invoke("review", path, "--seat", 0).stdout
+    assert "from 0 to 0" in invoke("review", path, "--seat", 1, status=2).stderr
+    episode = json.loads(path.read_bytes())
+    episode["steps"][2][0]["observation"]["active_crop_type"] = 10**6
+    with pytest.raises(crl.InputError, match="doesn't follow"):
+        crl.review(crl.Replay.from_json(episode), 0)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"initialCash": 0, "loanChunk": 0}, {"actionSlots": 1, "fertilizeNitrogenBoost": 0}, {"episodeSteps": 2}],
+    ids=["bankrupt", "one slot", "one step"],
+)
+def test_odd_games_are_reviewed(settings):
+    env = crl.make("croprl", {"maxMonths": 5, "seed": 1} | settings)
+    env.run(["random", lambda obs: 1 / (3 - obs.step) and 0])
+    replay = crl.Replay.from_json(env.toJSON())
+    for seat in 0, 1:
+        assert all(replay.was_asked(one.step, seat) and one.cost > 0 for one in crl.review(replay, seat).mistakes)
