@@ -1,5 +1,6 @@
 """Runs the tutorial notebook, and checks that it shows what its text says."""
 
+import html
 import os
 import re
 import sys
@@ -27,18 +28,22 @@ def test_it_is_saved_without_outputs():
     assert all(not cell.outputs and cell.execution_count is None for cell in code_cells(notebook))
 
 
-def test_it_runs_from_a_broken_bot_to_the_leaderboard(tmp_path, monkeypatch):
+def drawn(cell):
+    (output,) = (output["data"] for output in cell.outputs if output.output_type == "execute_result")
+    return html.unescape(output.get("text/html", output["text/plain"]))
+
+
+def test_it_runs_from_a_function_to_a_submission(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     notebook = nbformat.read(NOTEBOOK, as_version=4)
     NotebookClient(notebook, timeout=900, resources={"metadata": {"path": tmp_path}}).execute()
 
-    # A `!` command that fails does not fail its cell, so each one's output is checked.
-    _, _, broken, fixed, ranked, compared, watched, league = code_cells(notebook)
-    assert "AttributeError" in printed(broken)
-    assert re.search(r"standard +DONE +\S+ +\S+ +0\b", printed(fixed))
-    assert "Irrigation" in printed(ranked)
-    assert "mybot is better than old" in printed(compared)
-    assert any("<iframe" in output.get("data", {}).get("text/html", "") for output in watched.outputs)
-    assert re.search(r"^\d+ +Green Acres +mybot", printed(league), flags=re.MULTILINE)
-    assert "Error" not in printed(league)
+    _, idea, _, broken, fixed, ranked, compared, watched, tuned, lab, packed = code_cells(notebook)
+    assert "starter is the strongest" in drawn(idea) and "6/6" in printed(idea)
+    assert "AttributeError" in printed(broken) and drawn(fixed) == "True"
+    assert "irrigation" in drawn(ranked)
+    assert "is better than mybot" in drawn(compared)
+    assert '"mistakes":[{' in drawn(watched)
+    assert "WATER_BELOW" in drawn(tuned) and "Versions of mine" in drawn(lab)
+    assert "submission.tar.gz" in drawn(packed)

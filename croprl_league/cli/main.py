@@ -8,7 +8,6 @@ import sys
 import threading
 from collections.abc import Iterator
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -23,7 +22,7 @@ GROUPS = {
     "Learn from games": ("view", "review", "accounts", "report", "export", "verify"),
     "Compete": ("league",),
 }
-COMMANDS = [name for names in GROUPS.values() for name in names if find_spec(f"{__package__}.{name}")]
+COMMANDS = [name for names in GROUPS.values() for name in names]
 
 BAD_INPUT, FAULT, SIGNALLED = 2, 3, 128  # a shell adds the signal's number to the last
 
@@ -33,12 +32,12 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"{__package__}.{cmd_name}").command if cmd_name in COMMANDS else None
+        return _command(cmd_name) if cmd_name in COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, COMMANDS))
         for heading, names in GROUPS.items():
-            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
+            commands = {name: _command(name) for name in names}
             with formatter.section(heading):
                 formatter.write_dl([(name.ljust(width), one.get_short_help_str(100)) for name, one in commands.items()])
 
@@ -54,6 +53,11 @@ class Commands(click.Group):
             _leave(FAULT, f"Error: {error}", error)
         except KeyboardInterrupt as error:
             _leave(SIGNALLED + (error.args[0] if error.args else signal.SIGINT), "Stopped.", error)
+
+
+def _command(name: str) -> click.Command:
+    command: click.Command = import_module(f"{__package__}.{name}").command
+    return command
 
 
 @contextlib.contextmanager

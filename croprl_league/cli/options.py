@@ -1,7 +1,6 @@
 """Options that several commands share. league/options.py says what they mean."""
 
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -85,19 +84,3 @@ class WithField(click.Command):
 def given(options: dict[str, Any]) -> Any:
     """Those that the user typed, as keywords for a public function."""
     return {name: value for name, value in options.items() if value is not None and value is not False and value != ()}
-
-
-def config_from(options: dict[str, Any]) -> Any:
-    return import_module("croprl_league.league.options").config_from(given(options))
-
-
-def conditions_from(options: dict[str, Any], bot_count: int | None) -> Any:
-    return import_module("croprl_league.league.options").conditions_from(given(options), bot_count)
-
-
-def executor_from(options: dict[str, Any]) -> Any:
-    return import_module("croprl_league.league.options").executor_from(given(options))
-
-
-def cluster_from(options: dict[str, Any], sandbox: bool) -> Any:
-    return import_module("croprl_league.league.options").cluster_from(given(options), sandbox)

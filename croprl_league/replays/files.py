@@ -3,7 +3,6 @@
 import gzip
 import uuid
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Any, NamedTuple
 
 import msgspec
@@ -82,11 +81,3 @@ def encode(
 
 def compress(text: bytes) -> bytes:
     return gzip.compress(text, compresslevel=1, mtime=0)  # see reading.MAX_RATIO
-
-
-def read_replay(path: Any) -> Json:
-    return import_module("croprl_league.replays.replay").load_replay(path).to_json()
-
-
-def decode(data: bytes) -> Json:
-    return import_module("croprl_league.replays.replay").Replay(data).to_json()
