@@ -40,7 +40,7 @@ def main(claims: tuple[str, ...], count: int, tuning: bool) -> None:
                 print_row("" if index else name.replace("_", " "), *finding)
     if not claims:
         click.echo()
-        print_header("bot", "alone", "four copies", "beside three baselines", "village")
+        print_header("bot", "alone", "four copies", "beside three baselines")
         for row in standings(seeds):
             print_row(*row)
 

@@ -5,17 +5,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from benchmarks.balance import exploits, variations
-from benchmarks.balance.estimates import Finding, above, gain, mean, no_gain, ratio
+from benchmarks.balance import contests, exploits, variations
+from benchmarks.balance.estimates import Finding, Findings, above, gain, mean, no_gain, ratio
 from benchmarks.balance.games import GAME, Player, Scores, bot, play, play_rotated, scores
+from benchmarks.balance.smallholder import LADDER, smallholder
 from benchmarks.balance.strangers import STRANGERS
 from benchmarks.balance.variations import muted, seeing, staggered
 
-Findings = Iterator[Finding]
-
 CHAMPION = bot("champion")
-RANKED = ("champion", "baseline", "starter", "random")
-FIELDS = {"ladder": RANKED, "village": (*RANKED, "monoculture", "calendar", "cartel", "bluffer")}
+FIELDS = {"ladder": LADDER, "village": (*LADDER, "monoculture", "calendar", "cartel", "bluffer")}
 RIVALS = [bot("baseline"), bot("starter"), bot("calendar")]
 
 
@@ -42,7 +40,7 @@ def skill_pays(seeds: range) -> Findings:
             table = dict(zip(FIELDS[name], scores(field(name), seeds, climate), strict=True))
             gaps = [
                 above(f"{name}, {climate}: the closest gap, {upper} − {lower}", gain(table[upper], table[lower]))
-                for upper, lower in pairwise(RANKED)
+                for upper, lower in pairwise(LADDER)
             ]
             yield weakest(gaps)
             if climate in ("standard", "random"):
@@ -155,11 +153,11 @@ def beats_strangers(seeds: range) -> Findings:
 
 
 def standings(seeds: range) -> Iterator[list[str]]:
-    """Each bot's mean score in standard: alone, as four copies, beside three baselines, and in the village."""
-    for name, in_village in zip(FIELDS["village"], scores(field("village"), seeds), strict=True):
+    """Each bot's mean score in standard: alone, as four copies, and beside three baselines."""
+    for name in GAME.bundled_bots():
         alone, copies = (scores([bot(name)] * count, seeds).mean(axis=0) for count in (1, 4))
         beside = scores([bot(name), *[bot("baseline")] * 3], seeds)[0]
-        yield [name, *(str(mean(values)) for values in (alone, copies, beside, in_village))]
+        yield [name, *(str(mean(values)) for values in (alone, copies, beside))]
 
 
 CLAIMS: dict[str, Callable[[range], Findings]] = {
@@ -175,5 +173,10 @@ CLAIMS: dict[str, Callable[[range], Findings]] = {
         every_crop_has_a_use,
         no_exploit,
         beats_strangers,
+        contests.beats_the_release,
+        contests.hard_to_exploit,
+        contests.thinks_quickly,
+        contests.copies_stay_apart,
+        smallholder,
     )
 }

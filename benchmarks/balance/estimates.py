@@ -1,5 +1,6 @@
 """Means and ratios over seeds, with 95% intervals, and the targets that they are held to."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,13 @@ def ratio(top: Scores, bottom: Scores) -> Estimate:
     return Estimate(value, mean((top - value * bottom) / np.mean(bottom)).margin, ".1%")
 
 
+def share(outcomes: Scores) -> Estimate:
+    """Of games won. Its margin is Agresti and Coull's, which does not vanish when all or none are."""
+    games = len(outcomes) + 4
+    middle = (np.sum(outcomes) + 2) / games
+    return Estimate(float(np.mean(outcomes)), float(1.96 * np.sqrt(middle * (1 - middle) / games)), ".1%")
+
+
 class Finding(NamedTuple):
     measure: str
     estimate: Estimate
@@ -48,10 +56,18 @@ class Finding(NamedTuple):
     verdict: str = ""
 
 
+Findings = Iterator[Finding]
+
+
 def above(measure: str, estimate: Estimate, bound: float = 0) -> Finding:
     """Met only when the whole interval clears the bound."""
     verdict = "met" if estimate.low > bound else "unclear" if estimate.value > bound else "MISSED"
     return Finding(measure, estimate, f"> {bound:.0%}" if bound else "> 0", verdict)
+
+
+def below(measure: str, estimate: Estimate, bound: float) -> Finding:
+    verdict = "met" if estimate.high <= bound else "unclear" if estimate.value <= bound else "MISSED"
+    return Finding(measure, estimate, f"≤ {bound:.0%}", verdict)
 
 
 def no_gain(measure: str, estimate: Estimate) -> Finding:

@@ -1,6 +1,5 @@
 """Plays bots against each other in this process. A player is a function that makes a fresh agent for each game."""
 
-import inspect
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from types import CodeType
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from croprl_league.agents import load_agent
 from croprl_league.games import load_game
 from croprl_league.sim import names
 from croprl_league.structs import structs
@@ -18,6 +18,7 @@ Player = Callable[[], Agent]
 Scores = NDArray[np.float64]
 
 GAME = load_game("croprl")
+_BUNDLED = GAME.bundled_bots()
 
 
 class Result(NamedTuple):
@@ -28,30 +29,33 @@ class Result(NamedTuple):
 
 
 @cache
-def _compiled(name: str) -> CodeType:
-    return compile(GAME.bundled_bots()[name], name, "exec")
+def _compiled(source: str | bytes) -> CodeType:
+    return compile(source, "bot", "exec")
 
 
 @cache
-def bot(name: str, **overrides: Any) -> Player:
-    """A bundled bot, loaded as Kaggle loads it, with some of its constants or functions replaced."""
+def from_source(source: str | bytes, **overrides: Any) -> Player:
+    """A bot with some of its constants or functions replaced."""
 
     def load() -> Agent:
-        namespace: dict[str, Any] = {}
-        exec(_compiled(name), namespace)
-        agent = [value for value in namespace.values() if callable(value)][-1]
-        if unknown := overrides.keys() - namespace.keys():
-            raise KeyError(f"{name} has no {', '.join(unknown)} to replace")
-        namespace.update(overrides)
-        return agent if len(inspect.signature(agent).parameters) == 2 else lambda obs, _: agent(obs)
+        agent = load_agent(_compiled(source))
+        if unknown := overrides.keys() - agent.namespace.keys():
+            raise KeyError(f"The bot has no {', '.join(unknown)} to replace")
+        agent.namespace.update(overrides)
+        return agent
 
     return load
 
 
+def bot(name: str, **overrides: Any) -> Player:
+    return from_source(_BUNDLED[name], **overrides)
+
+
 @cache
 def play(players: tuple[Player, ...], seed: int, climate: str = "standard") -> Result:
-    """Cached, because many claims compare against the same games."""
-    return play_once(players, seed, {"marketClimate": climate})
+    """`climate` may also name a variant. Cached, because many claims compare against the same games."""
+    settings = {"marketClimate": climate} if climate in GAME.climates else GAME.variants()[climate].configuration
+    return play_once(players, seed, settings)
 
 
 def play_once(players: Sequence[Player], seed: int, settings: dict[str, Any]) -> Result:

@@ -79,16 +79,23 @@ def no_prices(obs: Any, config: Any) -> None:
         setattr(obs, f"market_price_crop_{crop}", curve["base"] * usual)
 
 
-def only(crop: str) -> Callable[[Any, Any], None]:
-    """Puts every other seed out of reach."""
+def no_loans(obs: Any, config: Any) -> None:
+    forbid(obs, names.TAKE_LOAN)
+
+
+def without(*crops: str) -> Callable[[Any, Any], None]:
+    """Puts these seeds out of reach."""
 
     def edit(obs: Any, config: Any) -> None:
-        for name, action in PLANT.items():
-            if name != crop:
-                forbid(obs, action)
-                config.cropParams[name].nitrogenImpact = -UNAFFORDABLE  # so that no plan includes it
+        for name in crops:
+            forbid(obs, PLANT[name])
+            config.cropParams[name].baseYieldTons = config.cropParams[name].nitrogenImpact = 0  # so no plan includes it
 
     return edit
+
+
+def only(crop: str) -> Callable[[Any, Any], None]:
+    return without(*(name for name in PLANT if name != crop))
 
 
 def muted(player: Player) -> Player:

@@ -5,7 +5,15 @@ from typing import Any
 
 from croprl_league.config.climates import STANDARD, bundled_climates
 
-_SMALLHOLDER = {"initialCash": 500, "initialSoilNitrogen": 0.35, "costFertilize": 1800}
+_SMALLHOLDER = {
+    "maxMonths": 36,  # short enough for a slow start to cost
+    "initialCash": 200,  # one sowing of chickpea
+    "baseInterestRate": 0.18,
+    "monthlyFixedCost": 0,  # so that a bot which never borrows is poor, but not bankrupt
+    "initialSoilNitrogen": 0.1,
+    "costFertilize": 1600,
+    "marketParams": {"CHICKPEA": {"base": 300}},  # it is grown for the soil, and is no way to save up
+}
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,12 @@ import pytest
 
 from benchmarks.balance import exploits, variations
 from benchmarks.balance.__main__ import main
-from benchmarks.balance.estimates import Estimate, above, mean, no_gain, ratio
-from benchmarks.balance.games import bot, play_once, play_rotated
+from benchmarks.balance.adversary.search import ADVERSARIES, Adversary, search
+from benchmarks.balance.contests import RELEASED, firsts
+from benchmarks.balance.estimates import Estimate, above, below, mean, no_gain, ratio, share
+from benchmarks.balance.games import GAME, bot, play_once, play_rotated, scores
 from benchmarks.balance.variations import acting, seeing
+from croprl_league.league.tuning.space import Choice
 from croprl_league.sim import names
 from tests.commands import invoke
 
@@ -99,3 +102,44 @@ def test_command_prints_a_claim():
 
 def test_tuning_refuses_the_held_out_opponents():
     assert "held-out" in invoke("beats_strangers", "--tuning", command=main, status=2).output
+
+
+def test_share_has_an_interval_even_when_every_game_is_won():
+    assert share(np.array([1.0, 0] * 48)).margin == pytest.approx(1.96 * 0.05)  # sqrt(1/4 / 100)
+    assert 0.8 < share(np.ones(30)).low < 0.95
+
+
+@pytest.mark.parametrize(("value", "verdict"), [(0.2, "met"), (0.3, "unclear"), (0.4, "MISSED")])
+def test_a_ceiling_goes_by_the_interval_too(value, verdict):
+    assert below("", Estimate(value, 0.1, ".0%"), 0.35).verdict == verdict
+
+
+def test_a_shared_first_place_is_split():
+    assert list(firsts([[3, 1, 2], [3, 3, 2], [2, 3, 1]])) == [1, 0.5, 0]
+
+
+def test_the_adversary_without_its_tricks_is_the_champion():
+    plain = ADVERSARIES["this champion's"].player({})
+    assert play_once([plain, bot("champion")], 0, {}) == play_once([bot("champion")] * 2, 0, {})
+
+
+@pytest.mark.parametrize("planner", ADVERSARIES)
+def test_no_mix_of_tricks_is_illegal(planner):
+    adversary, dice = ADVERSARIES[planner], np.random.default_rng(0)
+    for seed in range(6):
+        values = {one.name: one.value(dice.random()) for one in adversary.space} | {"START": 0}
+        table = [adversary.player(values), bot("champion"), bot("cartel")]
+        assert play_once(table, seed, {"maxMonths": 18}).illegal_actions == 0
+
+
+def test_the_tricks_that_beat_the_released_champion_lose_to_this_one():
+    tricks = ADVERSARIES["0.1.0's"].player({"PLANTING": "first", "CLAIMS": "laundered"})
+    against_old, against_new = (scores([tricks, rival], range(4)).mean(axis=1) for rival in (RELEASED, bot("champion")))
+    assert against_old[0] > against_old[1]
+    assert against_new[0] < against_new[1]
+
+
+def test_the_search_finds_a_constant_that_wins():
+    starter = GAME.bundled_bots()["starter"].decode()
+    vandal = "VANDAL = True\n" + starter + "\ndef last(obs, config):\n    return 5 if VANDAL else agent(obs, config)\n"
+    assert search(Adversary(vandal, [Choice("VANDAL", True, [True, False])]), 2, 24, 0) == {"VANDAL": False}

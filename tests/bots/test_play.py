@@ -108,11 +108,64 @@ def test_champion_borrows_to_start_with_no_cash_and_pays_it_back():
     assert log[-1][0].current_debt == 0 < result.scores[0]
 
 
-def test_champion_learns_who_keeps_their_word_and_who_stores():
-    champion = {}
-    exec(GAME.bundled_bots()["champion"], champion)
-    play_once([bot("cartel"), bot("bluffer"), lambda: champion["agent"]], 0, {})
-    neighbours = champion["farmers"][2].neighbours
-    assert neighbours.trust(0) > 0.7
-    assert neighbours.trust(1) < 0.3
-    assert neighbours.sold[1, 0] / neighbours.held[1, 0] > 0.8  # the bluffer sells at every harvest
+def neighbours_after(*others, seed=0, settings=None):
+    """What the champion, in the last seat, has made of these players by the end, and everyone's scores."""
+    champion = bot("champion")()
+    result = play_once([*others, lambda: champion], seed, settings or {})
+    return champion.namespace["farmers"][len(others)].neighbours, result.scores
+
+
+def test_champion_learns_whose_claims_are_worth_hearing_and_who_stores():
+    neighbours, _ = neighbours_after(bot("cartel"), bot("bully", good_time_to_sell=lambda *_: False), bot("baseline"))
+    cartel, bully, baseline = (neighbours.habits[seat] for seat in range(3))
+    assert cartel["still booked"] + cartel["in store"] > 2  # log odds
+    assert bully["still booked"] + bully["in store"] < -0.5  # though it moved every booking before the month ended
+    assert baseline["just ripe"] > 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_champion_knows_roughly_what_its_neighbours_have_earned(seed):
+    neighbours, final = neighbours_after(bot("calendar"), bot("monoculture"), seed=seed)
+    assert [neighbours.earned[seat] - neighbours.earned[0] for seat in range(3)] == pytest.approx(
+        [score - final[0] for score in final], abs=12_000
+    )
+
+
+def test_champion_spends_its_spite_on_whoever_is_ahead():
+    neighbours, _ = neighbours_after(*[bot("champion")] * 3, settings={"maxMonths": 1})
+    among_equals = neighbours.spite[0]
+    neighbours.earned[0] += 15_000
+    neighbours.weigh_rivals()
+    assert among_equals < 0.2 < 0.8 < neighbours.spite[0]
+    assert neighbours.spite[1] < among_equals
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_champion_beats_the_bully_at_a_table_of_two_or_four(seed):
+    for seats in (2, 4):
+        champion, *bullies = play_once([bot("champion"), *[bot("bully")] * (seats - 1)], seed, {}).scores
+        assert champion > max(bullies)
+
+
+def test_bully_moves_its_claim_in_the_last_slot_and_pays_no_interest_to_wait_for_it():
+    bully, log = recorded(bot("bully", good_time_to_sell=lambda *_: False))
+    play_once([bully], 0, TWO_YEARS)
+    claims = [(obs.slots_left, month - obs.months_elapsed) for obs, _, _, month in bookings(log)]
+    assert len(claims) > 12
+    assert set(claims) == {(1, 1)}
+    assert not any(obs.current_debt for obs, _ in log if obs.slots_left == 4)
+
+
+@pytest.mark.parametrize("name", sorted(set(GAME.bundled_bots()) - {"random"}))
+def test_copies_neither_tie_nor_collapse(name):
+    alone, two, four = (scores([bot(name)] * count, range(3)) for count in (1, 2, 4))
+    assert all(len(set(table)) == len(table) for table in (*two.T, *four.T))
+    assert four.mean() > 0.4 * alone.mean()
+
+
+def test_the_smallholder_rotates_with_chickpea_and_borrows_only_for_a_while():
+    champion, log = recorded(bot("champion"))
+    result = play_once([champion], 0, GAME.variants()["smallholder"].configuration)
+    assert result.plantings[0].count("CHICKPEA") >= 3
+    assert names.TAKE_LOAN in [action for _, action in log]
+    assert log[-1][0].current_debt == 0 < result.scores[0]
