@@ -11,6 +11,7 @@ import msgspec
 from croprl_league.errors import InputError
 from croprl_league.league.comparison import Comparison, Trial, play_until_decided
 from croprl_league.league.options import MachineOptions
+from croprl_league.league.progress import note
 from croprl_league.league.runs.plan import Question, make_plan, stored_plan
 from croprl_league.league.runs.playing import play_run
 from croprl_league.league.store import FILE_NAME, Store
@@ -54,6 +55,7 @@ def _tested(store: Store, bots: Sequence[Bot], options: MachineOptions) -> Compa
     seed = derive_seed(search.conditions.seed, folder.name)
     conditions = msgspec.structs.replace(search.conditions, seed=seed)
     plan = make_plan(conditions, bots, bots, max(pairs, planned := _planned(folder)), False, _QUESTIONS[search.goal.by])
+    note([f"The search is over. Its winner now plays the original on new seeds, in {folder}."])
     play_run(plan, bots, play_until_decided, options, folder, folder if planned else None)
     with Store(folder) as test:
         return Trial(test).comparison()

@@ -39,10 +39,10 @@ class Outcome(msgspec.Struct, frozen=True):
     @property
     def headline(self) -> str:
         return {
-            "better": f"The gain is real: tuned, {self.bot} is better on seeds that the search never saw.",
-            "same": f"The gain is not real: tuned, {self.bot} does no better on seeds that the search never saw.",
-            "worse": f"The gain is not real: tuned, {self.bot} is worse on seeds that the search never saw.",
-            "undecided": f"The gain may not be real: on new seeds, {self.bot} tuned can't be told from the original.",
+            "better": f"The gain is real: the tuned {self.bot} beats the original on new seeds.",
+            "same": f"The gain is not real: the tuned {self.bot} does no better than the original on new seeds.",
+            "worse": f"The gain is not real: the tuned {self.bot} is worse than the original on new seeds.",
+            "undecided": f"The gain may not be real: the tuned {self.bot} is not clearly better on new seeds.",
             "unchanged": f"No gain: the search found no better values than {self.bot} has.",
             "unfinished": f"The tuning of {self.bot} is not finished, so any gain is untested.",
         }[self.verdict]

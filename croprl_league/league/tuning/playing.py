@@ -35,6 +35,8 @@ Game = tuple[Fixture, Values]  # in the fixture's seats, the candidate is bot 0
 def play_search(store: Store, bots: Sequence[Bot], executor: Executor) -> Iterator[int]:
     """Yields each game's number once it is stored. Stored rounds are told to the search again, not played again."""
     plan, ids, ever_finished = records.tuning_plan(store), list(store.bot_names()), False
+    if records.stored_outlook(store).games == plan.search_games:
+        return
     search = Search(plan.goal.space, plan.search_games, plan.conditions.seed)
     tables, stored, told = _tables(plan), records.stored_rounds(store), store.count_games()
 
@@ -59,12 +61,12 @@ def play_search(store: Store, bots: Sequence[Bot], executor: Executor) -> Iterat
             seats = [_seat(game) for game in games]
             worth = [merits(scores[at : at + HEAT], seats[at], plan.goal.by) for at in range(0, len(games), HEAT)]
             search.tell(played, np.reshape(worth, (-1, played.seeds, HEAT)))
-            records.keep_outlook(store, records.Outlook(search.games, search.leader, effects(search)))
 
             ever_finished |= any(table[seat] is not None for table, seat in zip(scores, seats, strict=True))
             if not ever_finished and search.games >= min(_FORFEITS_TO_GIVE_UP, plan.search_games):
                 advice = f"{bots[0].name} forfeited all of its first games. Mend it, and start a new run."
                 raise InputError("\n".join([advice, *failure_lines(store)]))
+            records.keep_outlook(store, records.Outlook(search.games, search.leader, effects(search)))
             if told + plan.search_games / _NOTES <= search.games < plan.search_games:
                 told = search.games
                 note([f"After {told:,} games, the best so far is {formatting.parameters(search.leader)}."])

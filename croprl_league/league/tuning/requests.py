@@ -70,12 +70,10 @@ def _parameter(bot: Bot, name: str, original: Any, request: Any) -> Parameter:
 
 def _from_text(text: str, original: Any) -> tuple[Any, ...] | list[Any]:
     """A tuple is a range, and a list holds choices."""
-    if not text:
-        return [False, True] if isinstance(original, bool) else []
     if ":" in text and not isinstance(original, str | dict):
         return tuple(map(_number, text.split(":")))
     with contextlib.suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
-        if not isinstance(original, str) or text[0] in "'\"":  # so that a choice may have commas of its own
+        if not isinstance(original, str) or text.startswith(("'", '"')):  # so that a choice may have commas of its own
             return list(ast.literal_eval(f"[{text}]"))
     return [word.strip() for word in text.split(",")]
 

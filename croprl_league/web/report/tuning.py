@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from croprl_league.league.results.failures import failure_lines
 from croprl_league.league.store import Store
 from croprl_league.league.tuning.outcome import Outcome, Setting
 from croprl_league.league.tuning.records import stored_rounds, tuning_plan
@@ -40,6 +41,7 @@ def tuning_page(store: Store, found: Outcome) -> str:
         plan=plan,
         folder=store.folder.resolve().name,
         field=list(store.bot_names().values())[1:],
+        failures=[line.partition("\n")[0] for line in failure_lines(store)],
         test_folder=plan.test_folder(store.folder).name,
         difference_axis=difference_axis(found.test),
         charts=sorted(charts, key=lambda chart: -chart.setting.sway),

@@ -18,7 +18,7 @@ _GROWTH = 14  # a round plays about one game for this many so far
 _MOST_HEATS = 32  # a larger round has more seeds instead, so that the model stays small
 _MOST_ROUNDS = 250  # a large budget starts with larger rounds, to keep many workers busy
 _FIRST_SPREAD = 0.25
-_STRIDE = 0.3  # how far from the middle of the search a new candidate may be
+_STRIDE = 0.5  # how far from the middle of the search a new candidate may be
 _GENERATIONS = 8
 
 

@@ -1,0 +1,99 @@
+"""python -m benchmarks.tuning [--keep FILE] [--rivals-only]: the table of docs/tuning.md."""
+
+import argparse
+import json
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.tuning import methods
+from benchmarks.tuning.problems import PROBLEMS, Problem
+from croprl_league.sim.state import Array
+
+BUDGETS = 500, 2000  # of the rivals
+OUR_MARKS = 16, 32, 64, 128, 176, 250, 350, 500, 700, 1000, 1400, 2000
+SCREENING_RUNS, RUNS = 8, 20
+SETTINGS: dict[str, list[dict[str, Any]]] = {
+    "tpe": [{"games": games} for games in (6, 16, 48)],
+    "spsa": [{"nudge": nudge, "pace": pace} for nudge, pace in product((0.06, 0.12, 0.25), (0.025, 0.06, 0.15))],
+}
+
+
+class Runs:
+    """True scores of what each method picks. With a file, no run is played twice."""
+
+    def __init__(self, file: Path | None) -> None:
+        self._file = file
+        self._known = dict(map(json.loads, file.read_text().splitlines())) if file and file.exists() else {}
+
+    def scores(self, problem: Problem, method: str, runs: int, **setting: Any) -> Array:
+        """(runs, marks)."""
+        return np.array([self._run(problem, method, seed, setting) for seed in range(runs)])
+
+    def best(self, problem: Problem, method: str, mark: int) -> tuple[dict[str, Any], Array]:
+        """The setting that does best at this budget, and its runs. The screening runs count, which favours it."""
+        screened = [self.scores(problem, method, SCREENING_RUNS, **one)[:, mark].mean() for one in SETTINGS[method]]
+        setting = SETTINGS[method][int(np.argmax(screened))]
+        return setting, self.scores(problem, method, RUNS, **setting)[:, mark]
+
+    def _run(self, problem: Problem, method: str, seed: int, setting: dict[str, Any]) -> list[float]:
+        if (key := f"{problem.bot} {method} {setting} {seed}") not in self._known:
+            steps, games, scores = getattr(methods, method)(problem, seed, **setting), 0, []
+            if method == "ours":  # it is judged by its last pick within each mark, and a rival by its first past it
+                picks = list(steps)
+                scores = [problem.true_score([pick for at, pick in picks if at <= mark][-1]) for mark in OUR_MARKS]
+            for budget in BUDGETS if method != "ours" else ():
+                while games < budget:
+                    games, pick = next(steps)
+                scores.append(problem.true_score(pick))
+            self._known[key] = scores
+            if self._file:
+                with self._file.open("a") as file:
+                    print(json.dumps([key, scores]), file=file)
+        return list(self._known[key])
+
+
+def games_to_reach(curves: Array, target: float) -> float:
+    """From where the mean curve stays at the target or above."""
+    mean = curves.mean(axis=0)
+    if not (below := np.flatnonzero(mean < target)).size:
+        return OUR_MARKS[0]
+    if (last := below[-1]) == len(mean) - 1:
+        return np.inf
+    return float(np.exp(np.interp(target, mean[last : last + 2], np.log(OUR_MARKS[last : last + 2]))))
+
+
+def share_needed(curves: Array, rival: Array, budget: int) -> str:
+    """Of the rival's games, with a 90% bootstrap interval over both sides' runs."""
+    luck = np.random.default_rng(0)
+    again = [games_to_reach(luck.choice(curves, RUNS), luck.choice(rival, RUNS).mean()) for _ in range(1000)]
+    low, high = np.quantile(again, [0.05, 0.95], method="nearest") / budget
+    return f"{games_to_reach(curves, rival.mean()) / budget:.2f} ({low:.2f} to {high:.2f})"
+
+
+def shown(scores: Array) -> str:
+    return f"{scores.mean():,.0f} ± {scores.std(ddof=1) / len(scores) ** 0.5:,.0f}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--keep", type=Path, help="a file of finished runs, to read and add to")
+    parser.add_argument("--rivals-only", action="store_true", help="play only TPE and SPSA, and print nothing")
+    arguments = parser.parse_args()
+    runs = Runs(arguments.keep)
+    for problem, (mark, budget) in product(PROBLEMS, enumerate(BUDGETS)):
+        rivals = {method: runs.best(problem, method, mark) for method in SETTINGS}
+        if not arguments.rivals_only:
+            curves, better = runs.scores(problem, "ours", RUNS), max((one for _, one in rivals.values()), key=np.mean)
+            cells = [f"{problem.bot}, {len(problem.space)}", f"{problem.true_score({}):,.0f}", budget]
+            cells += [f"{method} {setting} {shown(scores)}" for method, (setting, scores) in rivals.items()]
+            cells += [f"ours at {games} {shown(curves[:, OUR_MARKS.index(games)])}" for games in (budget // 2, budget)]
+            print(*cells, f"share of games {share_needed(curves, better, budget)}", sep=" | ", flush=True)
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()
