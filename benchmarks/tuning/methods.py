@@ -8,7 +8,7 @@ import numpy as np
 import optuna
 
 from benchmarks.tuning.problems import Problem
-from croprl_league.league.tuning.search.rounds import HEAT, Search
+from croprl_league.league.tuning.search.rounds import Search
 from croprl_league.league.tuning.space import Choice, Parameter, Values
 
 Progress = Iterator[tuple[int, Values]]
@@ -17,9 +17,10 @@ Progress = Iterator[tuple[int, Values]]
 def ours(problem: Problem, seed: int) -> Progress:
     search, luck = Search(problem.space, 2000, seed), np.random.default_rng(seed)
     while played := search.ask():
-        candidates = [values for heat in played.heats for _ in range(played.seeds) for values in heat]
-        scores = problem.play(candidates, luck.integers(10**9, size=len(candidates) // HEAT).repeat(HEAT))
-        search.tell(played, scores.reshape(-1, played.seeds, HEAT))
+        sizes = [len(table) for table in played.tables]
+        seeds = luck.integers(10**9, size=len(sizes)).repeat(sizes)
+        scores = problem.play([values for table in played.tables for values in table], seeds)
+        search.tell(played, np.split(scores, np.cumsum(sizes)[:-1]))
         yield search.games, search.leader
 
 

@@ -53,8 +53,9 @@ def test_a_real_gain_is_found_proved_on_new_seeds_and_written(games):
     assert run.values["RISK"] == pytest.approx(0.7, abs=0.05)
     assert run.verdict == "better" and "The gain is real" in repr(run) and "The gain is real" in run._repr_html_()
     assert run.best.read_text().startswith(f"RISK = {run.values['RISK']}  # a guess\n")
-    assert len(games.matches) <= 160 and len(run.trials) == 120
-    assert set(run.trials.seed.value_counts()) == {8} and set(run.trials.seat) == {0, 1}
+    assert len(games.matches) <= 160 and 112 < len(run.trials) <= 120
+    assert run.trials.seed.value_counts().min() >= 2 and not run.trials.duplicated(["seed", "RISK"]).any()
+    assert set(run.trials.seat) == {0, 1}
     assert set(run.trials.seed).isdisjoint(run.test.games.seed)
     assert run.parameters.loc["RISK", "gain"] == pytest.approx(300 * 0.6**2, rel=0.25)
     assert run.effects.loc[run.effects.gain.idxmax(), "value"] == pytest.approx(0.7, abs=0.05)
@@ -83,7 +84,7 @@ def test_a_gain_that_is_only_luck_is_not_called_real(games):
 
 
 def test_a_winner_that_tests_worse_is_not_written(games):
-    run = tuned("100 + 50 * RISK * (1 if played <= 120 else -1)")
+    run = tuned("100 + 50 * RISK * (1 if played <= 112 else -1)")
     assert (run.verdict, runpy.run_path(str(run.best))["RISK"]) == ("worse", 0.1)
     assert "The gain is not real" in run.result.headline
 
@@ -99,10 +100,10 @@ def test_values_that_crash_are_avoided_and_a_bot_that_always_crashes_is_stopped(
     assert "forfeited" in crl.open_run("run")._repr_html_()
     with pytest.raises(crl.InputError, match="forfeited all of its first games"):
         tuned("None", out="broken")
-    assert len(crl.open_run("broken").trials) == 32
+    assert len(crl.open_run("broken").trials) < 40
 
 
-@pytest.mark.parametrize("stop_at", [0, 21, 120, 131])
+@pytest.mark.parametrize("stop_at", [0, 21, 131])
 def test_a_stopped_run_ends_as_an_unbroken_one_does_with_any_workers(games, stop_at):
     whole = tuned(out="whole")
     games.matches, games.stop_at = [], stop_at
@@ -117,7 +118,7 @@ def test_a_stopped_run_ends_as_an_unbroken_one_does_with_any_workers(games, stop
     run = crl.tune(resume="run")
     assert run.trials.equals(whole.trials) and run.result.test == whole.result.test
     assert run.best.read_bytes() == whole.best.read_bytes()
-    assert sum(match.seed in set(run.trials.seed) for match in games.matches) == 120 - kept
+    assert sum(match.seed in set(run.trials.seed) for match in games.matches) == len(whole.trials) - kept
 
 
 def test_a_finished_run_plays_nothing_again_but_takes_more_games(games):
@@ -127,7 +128,7 @@ def test_a_finished_run_plays_nothing_again_but_takes_more_games(games):
     crl.tune("mybot.py", RISK, against="rival.py", max_games=160, seed=1, resume="run")
     assert not games.matches and first.best.read_text() == "# edited"
     more = crl.tune(resume="run", max_games=250)
-    assert len(more.trials) == 200 and more.trials[:120].equals(earlier)
+    assert 192 < len(more.trials) <= 200 and more.trials[: len(earlier)].equals(earlier)
     assert test_seeds.isdisjoint([*more.test.games.seed, *more.trials.seed])
 
 

@@ -26,7 +26,7 @@ _QUESTIONS = {"score": Question("score", 0.01, True), "placing": Question("placi
 
 
 class Ending(msgspec.Struct, frozen=True):
-    games: int  # of the search that it ends
+    games: int  # that the search was given
     file: str  # one of BEST_NAMES
     digest: str  # of the bot in that file
     test: Comparison | None  # None if the winner is the original
@@ -39,14 +39,14 @@ def stored_ending(store: Store) -> Ending | None:
 
 def end_search(store: Store, bots: Sequence[Bot], options: MachineOptions) -> None:
     """A winner that the test shows to be worse is not written: the original is."""
-    original, outlook = bots[0], stored_outlook(store)
-    winner = replace(with_parameters(original, outlook.leader), name=f"{original.name}-tuned")
+    original = bots[0]
+    winner = replace(with_parameters(original, stored_outlook(store).leader), name=f"{original.name}-tuned")
     test = None if winner.digest == original.digest else _tested(store, [winner, *bots], options)
     best = original if test and test.verdict == "worse" else winner
     path, earlier = store.folder / BEST_NAMES[len(best.files) > 1], store.fact("ending", Ending)
     if not (earlier and earlier.digest == best.digest and path.exists()):  # its owner may have edited it since
         write_bot(best, path)
-    store.set_fact("ending", Ending(outlook.games, path.name, best.digest, test))
+    store.set_fact("ending", Ending(tuning_plan(store).search_games, path.name, best.digest, test))
 
 
 def _tested(store: Store, bots: Sequence[Bot], options: MachineOptions) -> Comparison | None:

@@ -1,11 +1,10 @@
 """Plays the search's rounds, and stores them. Each ends before the next is chosen, so workers can't change a result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, islice
 from typing import Any
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from croprl_league.errors import InputError
@@ -35,7 +34,7 @@ Game = tuple[Fixture, Values]  # in the fixture's seats, the candidate is bot 0
 def play_search(store: Store, bots: Sequence[Bot], executor: Executor) -> Iterator[int]:
     """Yields each game's number once it is stored. Stored rounds are told to the search again, not played again."""
     plan, ids, ever_finished = records.tuning_plan(store), list(store.bot_names()), False
-    if records.stored_outlook(store).games == plan.search_games:
+    if records.stored_outlook(store).games > plan.search_games - HEAT:
         return
     search = Search(plan.goal.space, plan.search_games, plan.conditions.seed)
     tables, stored, told = _tables(plan), records.stored_rounds(store), store.count_games()
@@ -51,23 +50,28 @@ def play_search(store: Store, bots: Sequence[Bot], executor: Executor) -> Iterat
             if not (played := next(stored, None) or search.ask()):
                 return
             records.keep_round(store, number, played)
-            games = list(_games(played, tables, search.games))
+            fixtures = list(islice(tables, len(played.tables)))
+            games = _games(played, fixtures, search.games)
             missing = ((game[0], match(*game)) for game in games if not store.has_game(game[0].number))
             for fixture, result in play_all(executor, missing):
                 store.add_game(fixture.number, [ids[index] for index in fixture.seats], result)
                 yield fixture.number
 
-            scores = [[one.score for one in game.seats] for game in _results(store, played, search.games)]
-            seats = [_seat(game) for game in games]
-            worth = [merits(scores[at : at + HEAT], seats[at], plan.goal.by) for at in range(0, len(games), HEAT)]
-            search.tell(played, np.reshape(worth, (-1, played.seeds, HEAT)))
+            results = _results(store, played, search.games)
+            scores = [
+                [[one.score for one in game.seats] for game in islice(results, len(heat))] for heat in played.tables
+            ]
+            seats = [fixture.seats.index(0) for fixture in fixtures]
+            search.tell(played, [merits(*table, plan.goal.by) for table in zip(scores, seats, strict=True)])
 
-            ever_finished |= any(table[seat] is not None for table, seat in zip(scores, seats, strict=True))
-            if not ever_finished and search.games >= min(_FORFEITS_TO_GIVE_UP, plan.search_games):
+            ever_finished |= any(
+                game[seat] is not None for table, seat in zip(scores, seats, strict=True) for game in table
+            )
+            if not ever_finished and search.games >= min(_FORFEITS_TO_GIVE_UP, plan.search_games - HEAT + 1):
                 advice = f"{bots[0].name} forfeited all of its first games. Mend it, and start a new run."
                 raise InputError("\n".join([advice, *failure_lines(store)]))
             records.keep_outlook(store, records.Outlook(search.games, search.leader, effects(search)))
-            if told + plan.search_games / _NOTES <= search.games < plan.search_games:
+            if told + plan.search_games / _NOTES <= search.games <= plan.search_games - HEAT:
                 told = search.games
                 note([f"After {told:,} games, the best so far is {formatting.parameters(search.leader)}."])
 
@@ -78,7 +82,7 @@ def trial_rows(store: Store) -> Iterator[dict[str, Any]]:
     for number, played in enumerate(records.stored_rounds(store), 1):
         games = {game[0].number: game for game in _games(played, tables, before)}
         for result in _results(store, played, before):
-            scores, seat = [one.score for one in result.seats], _seat(games[result.number])
+            scores, seat = [one.score for one in result.seats], games[result.number][0].seats.index(0)
             row = {"game": result.number, "round": number, "seed": result.seed, "climate": result.climate}
             row |= {"seat": seat, "score": scores[seat], "placing": float(placings(scores)[seat])}
             yield row | {name + "_" * (name in row): value for name, value in games[result.number][1].items()}
@@ -95,12 +99,7 @@ def _tables(plan: records.TuningPlan) -> Iterator[Fixture]:
         yield fixture._replace(seats=tuple(max(index - 1, 0) for index in fixture.seats))
 
 
-def _games(played: Round, tables: Iterator[Fixture], before: int) -> Iterator[Game]:
+def _games(played: Round, fixtures: Iterable[Fixture], before: int) -> Iterator[Game]:
     numbers = count(before + 1)
-    for heat in played.heats:
-        for table in islice(tables, played.seeds):
-            yield from ((table._replace(number=next(numbers)), values) for values in heat)
-
-
-def _seat(game: Game) -> int:
-    return game[0].seats.index(0)
+    for heat, fixture in zip(played.tables, fixtures, strict=False):
+        yield from ((fixture._replace(number=next(numbers)), values) for values in heat)

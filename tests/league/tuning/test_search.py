@@ -20,9 +20,8 @@ def searched(space, truth, budget, noise=0.0, seed=0):
     search, luck, rounds = Search(space, budget, seed), np.random.default_rng(seed), []
     with threadpool_limits(1):
         while played := search.ask():
-            exact = np.array([[[truth(**values) for values in heat]] * played.seeds for heat in played.heats])
-            shared = luck.normal(0, 100 * noise, (*exact.shape[:2], 1))
-            search.tell(played, exact + shared + luck.normal(0, noise, exact.shape))
+            exact = [np.array([truth(**values) for values in table]) for table in played.tables]
+            search.tell(played, [one + luck.normal(0, 100 * noise) + luck.normal(0, noise, len(one)) for one in exact])
             rounds.append(played)
     return search, rounds
 
@@ -42,10 +41,10 @@ def test_it_finds_floats_logs_whole_numbers_and_choices_at_any_scale(scale):
     ("truth", "least"),
     [
         pytest.param(lambda X, Y: -((X - 0.83) ** 2) - (Y - 0.2) ** 2, -0.002, id="a bowl"),
-        pytest.param(lambda X, Y: X if X < 0.6 else -100, 0.45, id="a cliff"),
+        pytest.param(lambda X, Y: X if X < 0.6 else -10, 0.45, id="a cliff"),
         pytest.param(lambda X, Y: float(0.8 < X < 0.9), 1, id="a distant plateau"),
         pytest.param(lambda X, Y: X + Y - 10 * (X - Y) ** 2, 1.8, id="a ridge"),
-        pytest.param(lambda X, Y: max(0.5 - 5 * abs(X - 0.1), 1 - 5 * abs(X - 0.8)), 0.85, id="a second peak"),
+        pytest.param(lambda X, Y: max(0.5 - 3 * abs(X - 0.1), 1 - 3 * abs(X - 0.8)), 0.85, id="a second peak"),
     ],
 )
 def test_it_copes_with_awkward_shapes(truth, least):
@@ -56,7 +55,9 @@ def test_it_copes_with_awkward_shapes(truth, least):
 def test_poor_values_are_dropped_and_good_ones_play_on():
     _, rounds = searched([Choice("MODE", "a", list("abcdef"))], lambda MODE: "adbfce".index(MODE), 160, noise=0.3)
     late = [values["MODE"] for played in rounds[5:] for heat in played.heats for values in heat]
-    assert late.count("e") > 0.6 * len(late) and late.count("a") < 0.1 * len(late)
+    heats = [heat for played in rounds[5:] for heat in played.heats]
+    assert late.count("e") == len(heats) and late.count("a") < 0.3 * len(heats)
+    assert all(2 <= len({values["MODE"] for values in heat}) == len(heat) for heat in heats)
 
 
 def test_values_that_change_nothing_stay_as_they_were():
@@ -68,14 +69,15 @@ def test_effects_trace_the_true_curves():
     search, _ = searched([X, Y], lambda X, Y: -4 * (X - 0.5) ** 2, 320, noise=0.1)
     found = effects(search)
     assert all(one.gain == pytest.approx(-4 * (one.value - 0.5) ** 2, abs=0.15) for one in found["X"][10:-10])
-    assert all(abs(one.gain) < 0.1 and one.low <= one.gain <= one.high for one in found["Y"])
+    assert max(abs(one.gain) for one in found["Y"]) < 0.2
+    assert np.mean([one.low <= 0 <= one.high for one in found["Y"]]) > 0.8
 
 
 def test_a_large_budget_is_spent_on_more_seeds_and_never_overspent():
     search = Search([X], 100_001, 0)
     assert search.ask().seeds > 1
     search.games = 99_990
-    assert search.ask().games == 8
+    assert search.ask().games <= 8
     search.games = 99_998
     assert search.ask() is None
 

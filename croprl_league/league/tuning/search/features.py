@@ -9,8 +9,8 @@ from croprl_league.stats.placings import Floats, Ints
 
 GRID = np.linspace(0, 1, 201)  # the positions that are searched along each parameter
 
-_CURVES = 8  # for each range
-_LENGTH_SCALE = 0.7
+_CURVES = 10  # for each range
+_LENGTH_SCALE = 0.6
 _PRODUCTS = 120
 
 

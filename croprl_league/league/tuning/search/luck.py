@@ -23,7 +23,7 @@ def heat_covariances(apart: Floats, errors: Floats, least: float) -> Floats:
     recent, (one, other) = slice(-max(6, len(errors) // 2), None), np.triu_indices(errors.shape[1], 1)
     halves = ((errors[recent, one] - errors[recent, other]) ** 2 / 2).ravel()
     distances = np.column_stack([np.concatenate(apart[recent, one, other]), np.ones(len(halves))])
-    level, usual = halves.mean() + least, distances.mean(axis=0) + 1e-6
+    level, usual = halves.mean() + least, distances.mean(axis=0) + 0.01
     prior = np.append(np.full(apart.shape[-1], (1 - _OWN_SHARE) / usual[:-1].sum()), _OWN_SHARE)
     pull = np.sqrt(_PRIOR_PAIRS) * np.diag(usual)
     basis, triangle = np.linalg.qr(np.vstack([distances, pull]))  # nnls is slow on many rows

@@ -14,7 +14,8 @@ from croprl_league.league.tuning.space import Choice, Parameter
 from croprl_league.stats.placings import Floats
 
 _CHOICES_APART = 0.3  # as a distance along a range
-_FIRST_PRIOR = 20  # times the variance of the first heats. Too small a prior takes effects for noise, and stays small.
+# In variances of the merits. Too small a prior takes effects for noise, and so only grows smaller.
+_FIRST_PRIOR, _LEAST_PRIOR = 20, 3
 
 
 class Model:
@@ -53,6 +54,7 @@ class Model:
     def _whitened(self) -> tuple[Floats, Floats]:
         """Features and merits of all games, scaled so that their noise is independent with a variance of 1."""
         apart, features, merits, seeds = (np.concatenate(part) for part in zip(*self._rounds, strict=True))
+        self._relevance *= max(1, _LEAST_PRIOR * merits.var() / self._relevance.sum())
         errors = (merits - features @ self.weights) * np.sqrt(seeds)[:, None]
         covariances = heat_covariances(apart, errors, 1e-7 * self._relevance.mean()) / seeds[:, None, None]
         whitening = np.linalg.inv(np.linalg.cholesky(covariances))

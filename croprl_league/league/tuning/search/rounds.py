@@ -12,14 +12,15 @@ from croprl_league.league.tuning.space import Choice, Parameter, Values
 from croprl_league.seeds import derive_seed
 from croprl_league.stats.placings import Floats
 
-HEAT = 8  # candidates
+HEAT = 8  # candidates at most. Fewer play when few values are still in the running.
 _KEPT = 2  # of a heat's places, for the best of the round before. The rest of that round is dropped.
 _GROWTH = 14  # a round plays about one game for this many so far
 _MOST_HEATS = 32  # a larger round has more seeds instead, so that the model stays small
 _MOST_ROUNDS = 250  # a large budget starts with larger rounds, to keep many workers busy
 _FIRST_SPREAD = 0.25
 _STRIDE = 0.5  # how far from the middle of the search a new candidate may be
-_GENERATIONS = 8
+_SCOUTING = 0.5  # the share of heats with a scout
+_GENERATIONS = 8  # of CMA-ES on the model, in each round
 
 
 class Round(msgspec.Struct, frozen=True):
@@ -27,8 +28,13 @@ class Round(msgspec.Struct, frozen=True):
     seeds: int  # that each heat plays, and no other heat does
 
     @property
+    def tables(self) -> list[list[Values]]:
+        """The candidates of each seed, in the order of play."""
+        return [heat for heat in self.heats for _ in range(self.seeds)]
+
+    @property
     def games(self) -> int:
-        return len(self.heats) * HEAT * self.seeds
+        return sum(map(len, self.tables))
 
 
 class Search:
@@ -56,12 +62,13 @@ class Search:
         kept = np.vstack([self._leader, self._latest[: heats * _KEPT - 1]])
         kept = np.resize(kept, (heats, _KEPT, len(self.space)))
         new = self._challengers(heats * (HEAT - _KEPT), luck).reshape(heats, HEAT - _KEPT, -1)
-        return Round([[self._values(point) for point in heat] for heat in np.hstack([kept, new])], seeds)
+        return Round([self._heat(points, luck) for points in np.hstack([kept, new])], seeds)
 
-    def tell(self, played: Round, merits: Floats) -> None:
-        """`merits` is (heats, seeds, candidates), and higher is better."""
-        points = np.array([[self.point(values) for values in heat] for heat in played.heats])
-        self.model.learn(points, merits.mean(axis=1), played.seeds)
+    def tell(self, played: Round, merits: Sequence[Floats]) -> None:
+        """`merits` has one for each candidate of each of the round's tables. More is better."""
+        means = [np.mean(merits[at : at + played.seeds], axis=0) for at in range(0, len(merits), played.seeds)]
+        points = np.array([np.resize(list(map(self.point, heat)), (HEAT, len(self.space))) for heat in played.heats])
+        self.model.learn(points, np.array([np.resize(heat, HEAT) for heat in means]), played.seeds)
         self.games += played.games
         points = np.concatenate(points)
         self._latest = points[np.argsort(-self.model.predict(points), kind="stable")]
@@ -70,6 +77,17 @@ class Search:
 
     def point(self, values: Values) -> Floats:
         return np.array([one.position(values[one.name]) for one in self.space])
+
+    def _heat(self, points: Floats, luck: np.random.Generator) -> list[Values]:
+        """No values play a seed twice. A scout tries any value of one parameter, in case the model is wrong."""
+        is_scouting = luck.random() < _SCOUTING
+        while True:
+            if is_scouting:
+                points[-1, luck.integers(len(self.space))] = luck.random()
+            heat = list({repr(values): values for values in map(self._values, points)}.values())
+            if len(heat) > 1:
+                return heat
+            is_scouting = True
 
     def _challengers(self, count: int, luck: np.random.Generator) -> Floats:
         """Thompson sampling: each is the best under one guess at the truth, so the clearly poor are not tried again."""
