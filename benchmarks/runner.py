@@ -1,6 +1,8 @@
-"""The league's runner against Kaggle's, and its behaviour under load. Linux only; bots are confined throughout.
+"""The league's runner against Kaggle's. Linux only; bots are confined throughout.
 
-python -m benchmarks.runner [speed] [workers] [start] [timeouts] [memory]
+python -m benchmarks.runner [speed] [workers] [start] [memory] [--episode KAGGRICULTURE.json.gz]
+
+`speed` is light, replays, kaggriculture, numba and weights, each of which can be run alone.
 """
 
 import gzip
@@ -11,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -22,13 +24,14 @@ import croprl_league
 from croprl_league import paths
 from croprl_league.games import load_game
 from croprl_league.league.executors.interface import play_all
-from croprl_league.league.executors.local import LocalExecutor, available_cores
+from croprl_league.league.executors.local import LocalExecutor
 from croprl_league.league.store import Store
 from croprl_league.runner.bots.bot import load_bot
-from croprl_league.runner.results import Match, Result
+from croprl_league.runner.results import Match
 
 EVAL = [sys.executable, str(paths.BUNDLED / "tools" / "eval.py")]
 ROUNDS = 3
+STARTERS = ("starter",) * 4
 
 
 @contextmanager
@@ -40,55 +43,89 @@ def on_one_core() -> Iterator[None]:
     os.sched_setaffinity(0, cores)
 
 
-def starter_games(executor: LocalExecutor, game: str, seeds: Iterable[int], replay: bool = False) -> Iterator[Result]:
-    rules = load_game(game)
-    bots = (load_bot("starter", rules),) * rules.variants()["standard"].players
-    matches = ((seed, Match(game, {}, seed, bots, replay)) for seed in seeds)
-    return (result for _, result in play_all(executor, matches))
-
-
-def league_round(executor: LocalExecutor, game: str, seeds: list[int], replay: bool) -> tuple[float, dict[int, object]]:
+def league_round(
+    executor: LocalExecutor, game: str, seeds: Sequence[int], replay: bool, bots: Sequence[str] = STARTERS
+) -> tuple[float, dict[int, object]]:
     """Seconds a game, with each result stored as `eval` stores it, and the scores by seed."""
+    loaded = tuple(load_bot(bot, load_game(game)) for bot in bots)
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder), create=True) as store:
-        bot, scores, start = store.add_bot("starter", ""), dict[int, object](), time.perf_counter()
-        for number, result in enumerate(starter_games(executor, game, seeds, replay)):
+        bot, scores, start = store.add_bot("bot", ""), dict[int, object](), time.perf_counter()
+        matches = enumerate(Match(game, {}, seed, loaded, replay) for seed in seeds)
+        for number, result in play_all(executor, matches):
             store.add_game(number, [bot] * len(result.seats), result)
             scores[result.seed] = [seat.score for seat in result.seats]
         return (time.perf_counter() - start) / len(seeds), scores
 
 
-def kaggle_round(game: str, seeds: list[int], replay: bool) -> tuple[float, dict[int, object]]:
-    players = load_game(game).variants()["standard"].players
+def kaggle_round(game: str, seeds: Sequence[int], replay: bool, bots: Sequence[str]) -> tuple[float, dict[int, object]]:
     with tempfile.TemporaryDirectory() as folder:
         scores, start = dict[int, object](), time.perf_counter()
         for seed in seeds:
             env = croprl_league.make(game, {"seed": seed})
-            scores[seed] = [seat.reward for seat in env.run(["starter"] * players)[-1]]
+            scores[seed] = [seat.reward for seat in env.run(list(bots))[-1]]
             if replay:
                 Path(folder, f"{seed}.json.gz").write_bytes(gzip.compress(json.dumps(env.toJSON()).encode(), 1))
         return (time.perf_counter() - start) / len(seeds), scores
 
 
-def speed() -> None:
+def race(label: str, game: str, bots: Sequence[str], count: int, repeats: int, replay: bool = False) -> None:
     """Rounds alternate between the sides, on the same seeds. The league repeats them, to be timed for long enough."""
-    for game, replay, count, repeats in (
-        ("croprl", False, 6, 20),
-        ("croprl", True, 6, 20),
-        ("kaggriculture", False, 2, 4),
-    ):
-        with on_one_core(), closing(LocalExecutor(1)) as executor:
-            league_round(executor, game, [0], replay), kaggle_round(game, [0], replay)
-            rounds = []
-            for index in range(ROUNDS):
-                seeds = [1 + index * count + offset for offset in range(count)]
-                theirs, their_scores = kaggle_round(game, seeds, replay)
-                ours, our_scores = league_round(executor, game, seeds * repeats, replay)
-                assert our_scores == their_scores
-                rounds.append((theirs / ours, theirs, ours))
-        ratio, theirs, ours = sorted(rounds)[ROUNDS // 2]
-        spread = f"{min(rounds)[0]:.1f} to {max(rounds)[0]:.1f}"
-        times = f"env.run {1000 * theirs:.0f} ms, league {1000 * ours:.1f} ms"
-        print(f"{game}, replays {replay}: {times}, {ratio:.1f}x ({spread})")
+    with on_one_core(), closing(LocalExecutor(1)) as executor:
+        league_round(executor, game, [0], replay, bots), kaggle_round(game, [0], replay, bots)
+        rounds = []
+        for index in range(ROUNDS):
+            seeds = [1 + index * count + offset for offset in range(count)]
+            theirs, their_scores = kaggle_round(game, seeds, replay, bots)
+            ours, our_scores = league_round(executor, game, seeds * repeats, replay, bots)
+            assert our_scores == their_scores
+            rounds.append((theirs / ours, theirs, ours))
+    ratio, theirs, ours = sorted(rounds)[ROUNDS // 2]
+    spread = f"{min(rounds)[0]:.1f} to {max(rounds)[0]:.1f}"
+    print(f"{label}: env.run {1000 * theirs:.0f} ms, league {1000 * ours:.1f} ms, {ratio:.1f}x ({spread})")
+
+
+def starter_with(folder: str, opening: str, move: str = "{}") -> str:
+    """The path of a bot that runs `opening` as it loads, and wraps the starter's action in `move`."""
+    source = load_game("croprl").bundled_bots()["starter"].decode()
+    last = f"def wrapped(obs, config):\n    return {move.format('agent(obs, config)')}\n"
+    Path(folder, "main.py").write_text(f"{opening}\n{source}\n{last}")
+    return str(Path(folder, "main.py"))
+
+
+def light() -> None:
+    race("CropRL, four light bots", "croprl", STARTERS, 4, 20)
+
+
+def replays() -> None:
+    race("the same, both writing replays", "croprl", STARTERS, 4, 20, replay=True)
+
+
+def kaggriculture() -> None:
+    if episode := click.get_current_context().params["episode"]:
+        subprocess.run([sys.executable, "-m", "benchmarks.kaggriculture", episode], check=True)
+    else:
+        race("Kaggriculture, two starters (give --episode for busy farms)", "kaggriculture", ["starter"] * 2, 2, 4)
+
+
+def numba() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "fast.py").write_text(
+            "import numba\n@numba.njit(cache=True)\ndef same(value):\n    return value\n"
+        )
+        race(
+            "four bots with a cached numba helper",
+            "croprl",
+            [starter_with(folder, "from fast import same", "same({})")] * 4,
+            3,
+            10,
+        )
+
+
+def weights() -> None:
+    """The first game, which is not timed for the ratio, is where the league pays."""
+    with tempfile.TemporaryDirectory() as folder:
+        bots = [starter_with(folder, "import time\ntime.sleep(1)"), *STARTERS[1:]]
+        race("a bot that loads for 1 s, and three light ones", "croprl", bots, 2, 20)
 
 
 def workers() -> None:
@@ -116,13 +153,6 @@ def start() -> None:
     print(f"a warm five-game eval: {statistics.median(times[1:]):.2f} s")
 
 
-def timeouts() -> None:
-    with closing(LocalExecutor(4 * available_cores())) as executor:
-        seats = [seat for result in starter_games(executor, "croprl", range(2000)) for seat in result.seats]
-    failures, slowest = sum(seat.failure is not None for seat in seats), max(seat.slowest_step for seat in seats)
-    print(f"2,000 games on {executor.workers} workers: {failures} failures, slowest step {1000 * slowest:.0f} ms")
-
-
 def memory() -> None:
     """The lasting processes of a real `eval`: itself, its workers and their fork servers."""
     with tempfile.TemporaryDirectory() as folder:
@@ -138,15 +168,18 @@ def memory() -> None:
         run.wait()
 
 
-PARTS = {part.__name__: part for part in (speed, workers, start, timeouts, memory)}
+SPEED = (light, replays, kaggriculture, numba, weights)
+PARTS = {part.__name__: [part] for part in (*SPEED, workers, start, memory)} | {"speed": list(SPEED)}
 
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-def main(parts: tuple[str, ...]) -> None:
+@click.option("--episode", type=click.Path(exists=True), help="A Kaggriculture replay for both bots to play again.")
+def main(parts: tuple[str, ...], episode: str | None) -> None:
     """Run these parts, or else speed, workers and start."""
     for name in parts or ("speed", "workers", "start"):
-        PARTS[name]()
+        for part in PARTS[name]:
+            part()
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ def test_a_bot_that_never_answers_is_killed(arena, bank, source, line):
 
 def test_an_endless_import_is_a_load_error(arena, bank):
     bank(0.2)
-    assert "ran out of time" in arena.probe("while True: pass\n", actTimeout=0.1).error
+    assert "ran out of time" in arena.probe("while 1: pass\n", actTimeout=0.1).error
 
 
 def test_only_time_past_the_limit_comes_out_of_the_bank(arena):

@@ -31,7 +31,7 @@ class Table:
 
     def add(self, seat: Seat) -> Seat:
         self.seats.append(seat)
-        for end in seat.replies, seat.output:
+        for end in (seat.replies, seat.output) if seat.running else ():
             self._ends[end.fileno()] = seat, end is seat.replies
             self._poll.register(end.fileno(), _READABLE)
         return seat
@@ -96,20 +96,23 @@ class Table:
 
     def _look(self) -> None:
         self._looks += 1
-        seen = {seat: seat.origin.tree.members() for seat in self.seats if seat.running}
+        thorough = self._looks % _THOROUGH_EVERY == 0
+        due = [seat for seat in self.seats if seat.running and (thorough or not seat.paused)]
+        seen = {seat: seat.origin.tree.members() for seat in due}
         self._read(0)  # a bot that answered while this process was not running owes nothing for that time
         for seat, members in seen.items():
             if not seat.running:
                 continue
             if seat.pid not in members:  # its children may be holding its pipe open
                 seat.died()
-            elif excess := seat.origin.excess(members, self._looks % _THOROUGH_EVERY == 0):
+            elif excess := seat.origin.excess(members, thorough):
                 seat.fail(ERROR, excess)
-            elif seat.paused:
-                seat.pause()  # again, in case one of its processes woke another just as they were stopped
-            else:
+            elif not seat.paused:
                 self._charge(seat, members)
                 self._weigh(seat, members)
+        for seat in self.seats:
+            if seat.paused:
+                seat.pause()  # again, in case one of its processes woke another just as they were stopped
         self._next_look = time.monotonic() + TICK
 
     def _charge(self, seat: Seat, members: Members) -> None:

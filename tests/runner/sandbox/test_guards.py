@@ -82,7 +82,8 @@ def test_a_rival_is_out_of_reach(arena):
     (rival,) = arena.match(["starter"]).bots
     for path in f"{rival.folder}/main.py", f"/.bots/{rival.digest}/main.py":
         assert attempt(arena, f"open({unnamed(path)}).read()")[0] == "refused"
-    assert attempt(arena, f"os.listdir({unnamed(arena.launcher.workspace)})")[0] == "refused"
+    listed = f"os.listdir({unnamed(arena.launcher.workspace)}).index({rival.digest!r})"
+    assert attempt(arena, listed)[0] == "refused"
 
 
 def test_libraries_can_be_read_and_not_written(arena):

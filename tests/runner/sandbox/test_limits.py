@@ -101,11 +101,13 @@ def test_no_child_outlives_a_killed_runner(arena):
 from pathlib import Path
 from tests.arena import Arena, Launcher
 folder = Path({str(arena.folder)!r})
-Arena(Launcher(workspace=folder, namespaces={arena.launcher.has_namespaces()}), folder).alone(folder / "mybot.py")
+launcher = Launcher(workspace=folder, namespaces={arena.launcher.has_namespaces()})
+print(Arena(launcher, folder).alone(folder / "mybot.py"))
 """
     arena.write(ESCAPES.format(mark=mark, seconds=50))
     with subprocess.Popen([sys.executable, "-c", runner], process_group=0) as process:
-        assert soon(lambda: marked(mark))
+        assert soon(lambda: marked(mark) or process.poll() is not None)
+        assert process.poll() is None
         family = psutil.Process(process.pid).children(recursive=True)
         os.killpg(process.pid, signal.SIGKILL)
     assert soon(lambda: not any(member.status() != "zombie" for member in psutil.wait_procs(family, 0.05)[1]))

@@ -20,7 +20,7 @@ from croprl_league.runner.guest.reuse.luck import LuckWatch
 
 def take_head_start(home: Home, before_line: int) -> dict[str, Any]:
     """The outcome says how far it is safe to go. If this went further to find out, it is `spoiled`."""
-    program, began, seconds = home.program, time.perf_counter(), 0.0
+    program, seconds = home.program, 0.0
     with open(program.path, "rb") as file:
         statements = ast.parse(file.read(), program.path).body
     safe = [statement for statement in statements if (statement.end_lineno or 0) < before_line]
@@ -29,17 +29,22 @@ def take_head_start(home: Home, before_line: int) -> dict[str, Any]:
         ours, shared = _descriptors(), _shared_memory(home.folder)
         for index, statement in enumerate(safe):
             try:
-                exec(_compile(statements, index, index + 1, program.path), program.namespace)
-                spoiled = luck.drawn() or _unforkable(ours) or _shared_memory(home.folder) != shared
+                code, began = _compile(statements, index, index + 1, program.path), time.perf_counter()
+                exec(code, program.namespace)
+                took = time.perf_counter() - began
+                spoiled = not _inert(statement) and (
+                    luck.drawn() or _unforkable(ours) or _shared_memory(home.folder) != shared
+                )
             except BaseException:  # each game will meet the error for itself
                 spoiled = True
             if spoiled:
                 return {"spoiled": True, "before_line": statement.lineno, "seconds": seconds}
-            seconds = time.perf_counter() - began
+            seconds += took
     program.code = _compile(statements, len(safe), len(statements), program.path)
     home.offsets = {descriptor: os.lseek(descriptor, 0, os.SEEK_CUR) for descriptor in _descriptors() - ours}
+    began = time.perf_counter()
     compiled.load_functions(home.folder)
-    return {"spoiled": False, "before_line": before_line, "seconds": time.perf_counter() - began}
+    return {"spoiled": False, "before_line": before_line, "seconds": seconds + time.perf_counter() - began}
 
 
 def _compile(statements: list[ast.stmt], start: int, stop: int, path: str) -> CodeType:
@@ -48,6 +53,13 @@ def _compile(statements: list[ast.stmt], start: int, stop: int, path: str) -> Co
     if start and rest and isinstance(rest[0], ast.Expr) and isinstance(rest[0].value, ast.Constant):
         rest = [ast.copy_location(ast.Pass(), rest[0]), *rest]  # else a string would become the docstring
     return compile(ast.Module([*futures, *rest], []), path, "exec", dont_inherit=True)
+
+
+def _inert(statement: ast.stmt) -> bool:
+    """Checking takes milliseconds beside a large library, and most statements only define a function."""
+    if not isinstance(statement, ast.FunctionDef) or statement.decorator_list:
+        return False
+    return not any(isinstance(node, ast.Call) for node in ast.walk(statement.args))
 
 
 def _unforkable(ours: set[int]) -> bool:
