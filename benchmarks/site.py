@@ -28,7 +28,9 @@ PAGES = (
     "/",
     "/?page={page}",
     "/bots/{bot}",
+    "/teams",
     "/teams/{team}",
+    "/games?bot={bot}&lost=1&season=1",
     "/games?before={game}",
     "/games/{game}",
     "/games/{new_game}/watch",
@@ -109,10 +111,10 @@ def main(bots: int, games: int, visitors: int, seconds: float) -> None:
                     by_page[page].append(1000 * taken)
             played = newest_game(address) - first
     print(f"{bots:,} bots and {games:,} games stored; {played} more games were played in {seconds:.0f} s")
-    print(f"{'page':28} {'requests':>8} {'median ms':>10} {'95th ms':>8}")
+    print(f"{'page':34} {'requests':>8} {'median ms':>10} {'95th ms':>8}")
     everything = [taken for times in by_page.values() for taken in times]
     for page, taken in [*sorted(by_page.items()), ("all", everything)]:
-        print(f"{page:28} {len(taken):8} {np.median(taken):10.1f} {np.percentile(taken, 95):8.1f}")
+        print(f"{page:34} {len(taken):8} {np.median(taken):10.1f} {np.percentile(taken, 95):8.1f}")
 
 
 if __name__ == "__main__":

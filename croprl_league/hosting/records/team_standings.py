@@ -5,6 +5,7 @@ import math
 from croprl_league.games.interface import Json
 from croprl_league.hosting.competition.sanctions import disqualified
 from croprl_league.hosting.competition.seasons import Season
+from croprl_league.hosting.entrants.names import name_order
 from croprl_league.hosting.entrants.teams import all_teams
 from croprl_league.hosting.records.leaderboard import leaderboard
 from croprl_league.hosting.storage.database import League
@@ -40,7 +41,7 @@ def team_standings(league: League, season: Season) -> list[Json]:
 def winners(board: list[Json]) -> list[str]:
     """The names of the teams at the top of a leaderboard. A house player may top it, but can't win."""
     entrants = [row for row in board if row["team_id"]]
-    return sorted({row["team"] for row in entrants if row["rank"] == entrants[0]["rank"]})
+    return sorted({row["team"] for row in entrants if row["rank"] == entrants[0]["rank"]}, key=name_order)
 
 
 def _row(team_id: int | None, team: str, status: str, bot: Json | None) -> Json:

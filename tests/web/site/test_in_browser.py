@@ -10,7 +10,6 @@ from benchmarks.serving import address_in, greeting, serving
 from tests.leagues import CRASH, needs_confinement, zipped
 
 pytestmark = needs_confinement
-expect.set_options(timeout=180_000)
 
 WAITER = b"def agent(obs):\n    return 0\n"
 
@@ -31,6 +30,7 @@ def upload(page, name, content):
 @pytest.mark.parametrize(("game", "config"), [("croprl", {"maxMonths": 6}), ("kaggriculture", {"episodeSteps": 30})])
 def test_from_invitation_to_replay(page, page_problems, tmp_path, game, config):
     page.set_default_timeout(180_000)
+    expect.set_options(timeout=180_000)
     with serving(tmp_path, "--game", game, "--config", json.dumps(config), "--workers", "1") as server:
         said = greeting(server)
         sign_in(page, re.search(r"\S+/join#\S+", said)[0])
