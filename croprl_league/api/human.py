@@ -4,8 +4,10 @@ import threading
 import webbrowser
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Unpack
 
+from croprl_league.api.reviewing import Review, review
 from croprl_league.api.runs import Bots, Run, run_folders
 from croprl_league.errors import InputError
 from croprl_league.league.bot_copies import keep_bot
@@ -27,6 +29,8 @@ _SECONDS_TO_FETCH = 5
 @dataclass(frozen=True)
 class HumanGame:
     run: Run
+    review: Review  # of the person's seat
+    page: Path  # the replay, with that review's mistakes among its key moments
 
 
 def play_human(
@@ -42,7 +46,7 @@ def play_human(
 
     The game is kept in `out`, or else in a new folder under runs/. Its last page stays up while Python runs.
     """
-    return host_game(bots, steps, out, port, open_browser, print, options).run.replay()
+    return host_game(bots, steps, out, port, open_browser, print, options).review.replay
 
 
 def host_game(
@@ -67,6 +71,7 @@ def host_game(
             result = play_with(person, match, sandbox=not options.get("no_sandbox") and not sandbox_problem())
             store.add_game(1, [keep_bot(store, bot) for bot in match.bots], result)
         store.close()
+        say(f"The game is over, and saved in {store.folder}. Reviewing it…")
         return _reviewed(Run(store.folder), person)
     except BaseException:
         server.close()
@@ -90,6 +95,10 @@ def _checked_match(given: Sequence[Any], steps: int | None, options: Options) ->
 
 
 def _reviewed(run: Run, person: Person) -> HumanGame:
-    person.leave(run.replay().page())
+    found = review(run.replay(), person.seat)
+    page, path = found.page(Path(found.replay.source).name), run.folder / "pages" / "review.html"
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(page, encoding="utf-8")
+    person.leave(page)
     person.saw_the_end.wait(_SECONDS_TO_FETCH)  # the process may end as soon as this returns
-    return HumanGame(run)
+    return HumanGame(run, found, path)

@@ -11,6 +11,7 @@ import click
 
 from croprl_league.api.human import host_game
 from croprl_league.cli.printing import summary
+from croprl_league.cli.review import print_mistakes
 from croprl_league.league.options import Options
 
 
@@ -20,8 +21,11 @@ def play_in_browser(
     say = partial(click.echo, err=as_json)
     game = host_game(bots, steps, out, port, launch, say, options)
     summary.print_game(game.run, as_json)
+    say(f"Review: {game.page}\n")
+    if not as_json:
+        print_mistakes(game.review)
     if sys.stdout.isatty():
-        say("The game is saved. Its page stays up until you press Ctrl-C.")
+        say("The page stays up until you press Ctrl-C.")
         with contextlib.suppress(KeyboardInterrupt):
             while True:
                 time.sleep(60)

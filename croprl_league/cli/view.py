@@ -18,7 +18,10 @@ from croprl_league.errors import InputError
 @click.option(
     "--open/--no-open", "launch", default=None, help="Open it in a browser.  [default: when run in a terminal]"
 )
-def command(replay: Path, out: Path | None, launch: bool | None) -> None:
+@click.option(
+    "--review", "seat", type=click.IntRange(0), metavar="SEAT", help="Show this seat's mistakes too (CropRL)."
+)
+def command(replay: Path, out: Path | None, launch: bool | None, seat: int | None) -> None:
     """Watch a replay (.json or .json.gz). Writes one page that needs no network, and prints its path."""
     import webbrowser
 
@@ -26,7 +29,12 @@ def command(replay: Path, out: Path | None, launch: bool | None) -> None:
 
     if replay.is_dir():
         raise InputError(f"{replay} is a folder. Give one of the files in its replays/, or open its report.html.")
-    page = load_replay(replay).page(file_name=replay.name)
+    if seat is None:
+        page = load_replay(replay).page(file_name=replay.name)
+    else:
+        from croprl_league.api.reviewing import review  # it loads the compiled rules
+
+        page = review(replay, seat).page(replay.name)
     out = out or Path(tempfile.mkdtemp(prefix="replay-"), f"{replay.name.split('.')[0]}.html")
     with new_file(out) as file:
         file.write(page)

@@ -8,6 +8,7 @@ import pytest
 
 import croprl_league as crl
 from croprl_league.api.human import play_human
+from tests.commands import invoke
 from tests.leagues import needs_confinement
 
 SNOOP = """
@@ -45,17 +46,23 @@ def last_pages(monkeypatch):
 
 
 @needs_confinement
-def test_a_person_plays_a_confined_bot_and_gets_a_replay_that_verifies(last_pages, tmp_path):
+def test_a_person_plays_a_confined_bot_and_gets_the_replay_and_its_review(last_pages, tmp_path):
     (tmp_path / "private.txt").write_text("not for bots")
     (tmp_path / "bot").mkdir()
     (tmp_path / "bot/snoop.py").write_text(SNOOP.format(path=str(tmp_path / "private.txt")))
-    replay = play_human([tmp_path / "bot/snoop.py", "Human"], players=3, config={"maxMonths": 6}, out=tmp_path / "run")
+    replay = play_human(
+        [tmp_path / "bot/snoop.py", "Human"], players=3, config={"maxMonths": 6}, seed=1, out=tmp_path / "run"
+    )
     assert replay.bots == ["snoop", "human", "snoop-2"]
     assert [replay.action(0, seat) for seat in range(3)] == ["PLANT_WHEAT", "PLANT_CHICKPEA", "PLANT_WHEAT"]
     assert replay.verify() is None
     assert crl.open_run(tmp_path / "run").replay().scores == replay.scores
     (page,) = last_pages()
-    assert f'"seed":{replay.seed}' in page
+    assert page == (tmp_path / "run/pages/review.html").read_text("utf-8")
+    shown = json.loads(page.partition("hidden>")[2].removesuffix("</head>\n"))["environment"]["info"]
+    assert any(one["seat"] == 1 and one["better"].startswith("HARVEST") for one in shown["mistakes"])
+    invoke("view", tmp_path / "run/replays/game-00001.json.gz", "--review", 1, "--out", tmp_path / "again.html")
+    assert (tmp_path / "again.html").read_text("utf-8") == page
 
 
 @pytest.mark.parametrize(

@@ -31,9 +31,9 @@ function moment(kind, step, seats, title, detail) {
 /** What a review found, if the page was made with one. */
 export function mistakesOf(story) {
   const words = (action) => actionWords(actionName(action) ?? "an unreadable action");
-  return (story.info.mistakes ?? []).map(({ step, seat, played, better, cost, why }) => ({
+  return (story.info.mistakes ?? []).map(({ step, seat, played, better, cost }) => ({
     ...moment("mistake", step, [seat], `A mistake of about ${money(cost)}`),
-    detail: `Played: ${words(played)}. Better: ${words(better)}. ${why ?? ""}`.trim(),
+    detail: `Played: ${words(played)}. Better: ${words(better)}.`,
   }));
 }
 
