@@ -35,7 +35,7 @@ def print_standings(ranking: "Ranking", marks: Mapping[str, str] = {}) -> None:
             "Wins",
             "Failures",
             "Illegal",
-            "Slowest",
+            "Slowest step",
         ],
         [
             (

@@ -29,7 +29,10 @@ def plus_minus(interval: "Interval | None", whole: bool = False) -> str:
 
 
 def estimate(value: float | None, interval: "Interval | None", sign: str = "") -> str:
-    return "-" if value is None else f"{amount(value, sign)} {plus_minus(interval)}"
+    if value is None:
+        return "-"
+    rough = interval and interval[1] - interval[0] >= _WHOLE_FROM
+    return f"{amount(round(value) if rough else value, sign)} {plus_minus(interval, whole=bool(rough))}"
 
 
 def share(fraction: float | None) -> str:
