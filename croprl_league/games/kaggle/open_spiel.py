@@ -12,13 +12,16 @@ _GIVES_UP = -2  # the submission by which a bot reports its own error
 _LOST = -1  # the reward for an illegal move
 
 # Kaggle's own needs `legalActions`, which the default settings leave out, and so loses with its first move.
-_RANDOM = b'''"""Plays any legal move."""
+_RANDOM = '''"""Plays any legal move."""
 
 import json
 import random
 
-import kaggle_environments  # registers the games that Kaggle adds to OpenSpiel
+import kaggle_environments
 import pyspiel
+
+if GAME not in kaggle_environments.environments:
+    kaggle_environments.make(GAME)  # some games register on first use
 
 
 def agent(obs, config):
@@ -61,7 +64,7 @@ class OpenSpiel(KaggleGame):
     incidental_keys = KaggleGame.incidental_keys | {"timeTaken"}
 
     def bundled_bots(self) -> dict[str, bytes]:
-        return {"random": _RANDOM}
+        return {"random": _RANDOM.replace("GAME", repr(self.name)).encode()}
 
     def origin(self, replay: Json) -> tuple[Json, int | None]:
         settings, seed = super().origin(replay)

@@ -76,7 +76,12 @@ def test_mab_equals_env_run_given_the_same_luck(monkeypatch):
 def test_open_spiel_is_won_and_lost(arena):
     top_row, middle_row = arena.write(marks(0, 1, 2), "top.py"), arena.write(marks(3, 4, 5), "middle.py")
     assert [seat.score for seat in arena.play(top_row, middle_row, game=TIC_TAC_TOE).seats] == [1, -1]
-    assert not any(seat.failure or seat.illegal for seat in arena.play("random", "random", game=TIC_TAC_TOE).seats)
+
+
+@pytest.mark.parametrize("name", ["open_spiel_quoridor", "open_spiel_hanabi_arena"])  # one loads late, one hides state
+def test_open_spiels_random_bot_plays_legal_moves(arena, name):
+    result = arena.play(*["random"] * load_game(name).seat_counts[0], game=name, episodeSteps=5)
+    assert result.steps == 4 and not any(seat.failure or seat.illegal for seat in result.seats)
 
 
 @pytest.mark.parametrize(
