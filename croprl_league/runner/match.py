@@ -11,10 +11,10 @@ from croprl_league.games.interface import ACTIVE, DONE, FAILED, INVALID, Episode
 from croprl_league.replays import files as replays
 from croprl_league.runner.bots.snapshots import Snapshot
 from croprl_league.runner.guest import wire
-from croprl_league.runner.process.audit import peak_memory
 from croprl_league.runner.process.launcher import Launcher
 from croprl_league.runner.process.seat import Seat
 from croprl_league.runner.process.table import Table
+from croprl_league.runner.process.usage.audit import peak_memory
 from croprl_league.runner.results import Failure, Match, Probe, Result, SeatResult
 from croprl_league.runner.turns import ask_seats, bot_entropy, first_allowance, rehearse, seat_bots
 from croprl_league.text import defuse, printable

@@ -1,4 +1,4 @@
-"""The sandbox on machines that differ from this one: an ordinary user, no namespaces, or no Landlock."""
+"""The sandbox on machines that differ from this one: an ordinary user, no namespaces, an old Landlock, or none."""
 
 import errno
 import os
@@ -10,6 +10,8 @@ import pytest
 
 from croprl_league import paths
 from croprl_league.runner.process.child import sandbox_problem
+from croprl_league.runner.process.launcher import Launcher
+from tests.arena import Arena
 
 pytestmark = pytest.mark.skipif(bool(sandbox_problem()) and not os.environ.get("CI"), reason="can't confine here")
 
@@ -64,6 +66,16 @@ def test_where_namespaces_are_forbidden_a_bot_is_confined_and_told_what_it_lacks
     assert status == 2, output
     assert "Refused writing" in output
     assert not (tmp_path / "log").exists()
+
+
+def test_where_landlock_cannot_keep_signals_in_a_bot_sends_none(tmp_path, monkeypatch):
+    from croprl_league.runner.process.cells import syscalls
+
+    monkeypatch.setattr(syscalls.kernel, "landlock_version", lambda: 5)
+    monkeypatch.setattr(syscalls, "for_bot", syscalls.for_bot.__wrapped__)
+    with Launcher(namespaces=False) as launcher:
+        seat = Arena(launcher, tmp_path).alone("import os\ndef agent(obs):\n    os.kill(os.getpid(), 0)\n")
+    assert "PermissionError" in seat.failure.message
 
 
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="this is an ordinary user already")

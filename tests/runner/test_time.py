@@ -170,3 +170,16 @@ def test_a_bot_that_has_thought_for_long_yields_the_cores(arena):
     match = arena.match([source], maxMonths=1)
     assert play(replace(match, patience=0.01), arena.launcher).seats[0].log.split()[-1] == "19"
     assert play(match, arena.launcher).seats[0].log.split()[-1] == str(os.getpriority(os.PRIO_PROCESS, 0))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs a pseudo-terminal")
+def test_breakpoint_in_a_trusted_bot_talks_to_the_terminal(tmp_path):
+    (tmp_path / "mybot.py").write_text("def agent(obs):\n    breakpoint()\n    return 0\n")
+    command = "from croprl_league.cli.main import main; main()"
+    arguments = ["play", "mybot.py", "--players", "1", "--trust", "mybot.py", "--config", '{"maxMonths": 1}']
+    in_terminal = f"import pty, sys; pty.spawn([sys.executable, '-c', {command!r}, *{arguments!r}])"
+    typed = "p obs.step + 4200\nc\n"
+    done = subprocess.run(
+        [sys.executable, "-c", in_terminal], input=typed, cwd=tmp_path, capture_output=True, text=True, timeout=300
+    )
+    assert "(Pdb) 4200" in done.stdout

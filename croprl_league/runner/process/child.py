@@ -1,4 +1,4 @@
-"""What the two ways of starting a bot's process share: cell.py on Linux, and spawning.py elsewhere."""
+"""What the two ways of starting a bot's process share: cells/ on Linux, and spawning.py elsewhere."""
 
 import os
 import sys
@@ -12,8 +12,8 @@ import msgspec
 from croprl_league import paths
 from croprl_league.runner.bots.snapshots import Snapshot
 from croprl_league.runner.guest.wire import KAGGLE_FOLDER
-from croprl_league.runner.process.metering import Members
-from croprl_league.runner.process.tree import ProcessTree
+from croprl_league.runner.process.usage.metering import Members
+from croprl_league.runner.process.usage.tree import ProcessTree
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
 

@@ -20,10 +20,10 @@ from croprl_league.runner import limits
 from croprl_league.runner.bots.snapshots import Snapshot
 from croprl_league.runner.guest import wire
 from croprl_league.runner.guest.loading import ENTRY
-from croprl_league.runner.process.cell import Cell
+from croprl_league.runner.process.cells.cell import Cell
+from croprl_league.runner.process.cells.forking import Tier
+from croprl_league.runner.process.cells.pool import CellPool
 from croprl_league.runner.process.child import sandbox_problem
-from croprl_league.runner.process.forking import Tier
-from croprl_league.runner.process.pool import CellPool
 from croprl_league.runner.process.seat import Seat
 from croprl_league.runner.process.spawning import Spawner
 from croprl_league.runner.process.table import Table

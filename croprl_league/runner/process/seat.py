@@ -17,7 +17,8 @@ from croprl_league.runner.bots.snapshots import Snapshot
 from croprl_league.runner.guest import wire
 from croprl_league.runner.process.child import Origin
 from croprl_league.runner.process.logs import REMARK, Log, in_authors_terms, place_in
-from croprl_league.runner.process.metering import Demand, Meter
+from croprl_league.runner.process.replies import Note, too_intricate
+from croprl_league.runner.process.usage.metering import Demand, Meter
 from croprl_league.text import defuse, printable
 
 _HEADER_BYTES = wire.HEADER.size
@@ -27,13 +28,6 @@ _MOST_REMARKS = 20
 _GARBLED = "It wrote to the runner's own file descriptor."
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.json.Decoder().decode
-
-
-class _Note(msgspec.Struct):
-    converted: list[str] = []
-    debugging: bool = False
-    warning: str = ""
-    missed: list[str] = []
 
 
 class Seat:
@@ -157,7 +151,7 @@ class Seat:
 
     def _take(self, kind: int, body: bytes, claimed: float) -> None:
         if kind == wire.NOTE:
-            note = msgspec.json.decode(body, type=_Note)
+            note = msgspec.json.decode(body, type=Note)
             self.converted = [printable(name[:60]) for name in note.converted[:10]] or self.converted
             self.warning = printable(defuse(note.warning[:1000])) or self.warning
             self.debugging |= note.debugging and not self.origin.confined and not self.bot.remote
@@ -178,7 +172,7 @@ class Seat:
         elif kind == wire.UNREADABLE:
             self.fault, self.message, self.answer = INVALID, printable(defuse(str(self.answer)[:200])), None
             self.remark(self.message)
-        elif kind != wire.ANSWER or (len(body) > limits.ACTION_DEPTH and _too_intricate(body, self.answer)):
+        elif kind != wire.ANSWER or (len(body) > limits.ACTION_DEPTH and too_intricate(body, self.answer)):
             self.fail(ERROR, _GARBLED)
 
     def died(self) -> None:
@@ -207,17 +201,3 @@ def _ready(end: RawIOBase, event: int, timeout: float) -> bool:
     with selectors.DefaultSelector() as selector:
         selector.register(end, event)
         return bool(selector.select(timeout))
-
-
-def _too_intricate(body: bytes, answer: Any) -> bool:
-    """Past the limits that the bot's process applies, unless the bot has gone round them."""
-    if body.count(b"[") + body.count(b"{") <= limits.ACTION_DEPTH:
-        return False
-    level, containers = [answer] if type(answer) in (dict, list) else [], 0
-    for _ in range(limits.ACTION_DEPTH):
-        if not level:
-            break
-        containers += len(level)
-        contents = (value.values() if type(value) is dict else value for value in level)
-        level = [item for items in contents for item in items if type(item) in (dict, list)]
-    return bool(level) or containers > limits.ACTION_CONTAINERS

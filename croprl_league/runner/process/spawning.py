@@ -14,8 +14,8 @@ import msgspec
 from croprl_league.runner.bots.snapshots import Snapshot
 from croprl_league.runner.guest import wire
 from croprl_league.runner.process.child import Child, Setup, guest_command, own_environment
-from croprl_league.runner.process.metering import Members
-from croprl_league.runner.process.tree import ProcessTree
+from croprl_league.runner.process.usage.metering import Members
+from croprl_league.runner.process.usage.tree import ProcessTree
 
 
 class Spawner:

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterable
 from typing import Any, Self
 
 from croprl_league.games.interface import ERROR
-from croprl_league.runner.process.metering import TICK, Members
 from croprl_league.runner.process.seat import Seat
+from croprl_league.runner.process.usage.metering import TICK, Members
 
 _THOROUGH_EVERY = 4  # looks
 _READABLE = 1  # POLLIN

@@ -14,13 +14,13 @@ import psutil
 
 from croprl_league.errors import RunnerError
 from croprl_league.runner.bots.snapshots import Snapshot
-from croprl_league.runner.process import audit
+from croprl_league.runner.process.cells.forking import ForkServer, Tier
 from croprl_league.runner.process.child import Child, Setup
-from croprl_league.runner.process.forking import ForkServer, Tier
-from croprl_league.runner.process.metering import Members
 from croprl_league.runner.process.seat import Seat
 from croprl_league.runner.process.table import Table
-from croprl_league.runner.process.tree import ProcessGroup, ProcessTree
+from croprl_league.runner.process.usage import audit
+from croprl_league.runner.process.usage.metering import Members
+from croprl_league.runner.process.usage.tree import ProcessGroup, ProcessTree
 
 _PATIENCE = 60  # seconds for a cell to do what takes it a millisecond
 _CREDENTIALS = struct.Struct("3i")  # pid, user and group

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import psutil
 
 from croprl_league.runner import limits
-from croprl_league.runner.process.metering import Members
+from croprl_league.runner.process.usage.metering import Members
 
 
 class Usage(NamedTuple):

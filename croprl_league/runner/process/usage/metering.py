@@ -2,7 +2,7 @@
 
 import time
 
-from croprl_league.runner.process.tree import Member
+from croprl_league.runner.process.usage.tree import Member
 
 TICK = 0.025  # seconds between looks at a bot
 _LIGHT_STEP = 0.001  # seconds of CPU

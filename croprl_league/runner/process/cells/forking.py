@@ -89,7 +89,7 @@ class ForkServer:
 
 def _confined(workspace: Path, folder: Path, tier: Tier) -> tuple[dict[str, Any], dict[str, str]]:
     """The arguments of the server's `Confinement`, and its environment."""
-    from croprl_league.runner.process import syscalls  # only Linux has it
+    from croprl_league.runner.process.cells import syscalls  # only Linux has it
 
     namespaces, cache = tier is Tier.NAMESPACES, _numba_cache(folder)
     python = [os.path.dirname(os.__file__), os.path.join(sys.prefix, "pyvenv.cfg"), os.path.dirname(sys.executable)]

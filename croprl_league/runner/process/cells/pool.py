@@ -11,8 +11,8 @@ from cachetools import LRUCache
 from croprl_league.errors import RunnerError
 from croprl_league.runner.bots.snapshots import Snapshot
 from croprl_league.runner.limits import MEGABYTE
-from croprl_league.runner.process.cell import Cell
-from croprl_league.runner.process.forking import ForkServer, Tier
+from croprl_league.runner.process.cells.cell import Cell
+from croprl_league.runner.process.cells.forking import ForkServer, Tier
 
 _MOST_SERVERS = 8
 _IDLE_BYTES, _LEAST_WEIGHT = 2048 * MEGABYTE, 32 * MEGABYTE  # so at most 64 cells

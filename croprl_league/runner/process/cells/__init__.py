@@ -1,0 +1,1 @@
+"""Fork servers and their cells, from which bots' processes start on Linux."""

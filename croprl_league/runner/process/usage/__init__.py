@@ -1,0 +1,1 @@
+"""What a bot's processes use: time, memory, threads and disk."""
