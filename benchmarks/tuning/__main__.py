@@ -1,4 +1,4 @@
-"""python -m benchmarks.tuning [--keep FILE] [--rivals-only]: the table of docs/tuning.md."""
+"""python -m benchmarks.tuning [--keep FILE]: the table of docs/tuning.md."""
 
 import argparse
 import json
@@ -14,8 +14,8 @@ from benchmarks.tuning.problems import PROBLEMS, Problem
 from croprl_league.sim.state import Array
 
 BUDGETS = 500, 2000  # of the rivals
-OUR_MARKS = 16, 32, 64, 128, 176, 250, 350, 500, 700, 1000, 1400, 2000
-SCREENING_RUNS, RUNS = 8, 20
+OUR_MARKS = 32, 64, 128, 250, 500, 700, 1000, 1400, 2000
+SCREENING_RUNS, RUNS = 5, 12
 SETTINGS: dict[str, list[dict[str, Any]]] = {
     "tpe": [{"games": games} for games in (6, 16, 48)],
     "spsa": [{"nudge": nudge, "pace": pace} for nudge, pace in product((0.06, 0.12, 0.25), (0.025, 0.06, 0.15))],
@@ -81,17 +81,14 @@ def shown(scores: Array) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep", type=Path, help="a file of finished runs, to read and add to")
-    parser.add_argument("--rivals-only", action="store_true", help="play only TPE and SPSA, and print nothing")
-    arguments = parser.parse_args()
-    runs = Runs(arguments.keep)
+    runs = Runs(parser.parse_args().keep)
     for problem, (mark, budget) in product(PROBLEMS, enumerate(BUDGETS)):
         rivals = {method: runs.best(problem, method, mark) for method in SETTINGS}
-        if not arguments.rivals_only:
-            curves, better = runs.scores(problem, "ours", RUNS), max((one for _, one in rivals.values()), key=np.mean)
-            cells = [f"{problem.bot}, {len(problem.space)}", f"{problem.true_score({}):,.0f}", budget]
-            cells += [f"{method} {setting} {shown(scores)}" for method, (setting, scores) in rivals.items()]
-            cells += [f"ours at {games} {shown(curves[:, OUR_MARKS.index(games)])}" for games in (budget // 2, budget)]
-            print(*cells, f"share of games {share_needed(curves, better, budget)}", sep=" | ", flush=True)
+        curves, better = runs.scores(problem, "ours", RUNS), max((one for _, one in rivals.values()), key=np.mean)
+        cells = [f"{problem.bot}, {len(problem.space)}", f"{problem.true_score({}):,.0f}", budget]
+        cells += [f"{method} {setting} {shown(scores)}" for method, (setting, scores) in rivals.items()]
+        cells += [f"ours at {games} {shown(curves[:, OUR_MARKS.index(games)])}" for games in (budget // 2, budget)]
+        print(*cells, f"share of games {share_needed(curves, better, budget)}", sep=" | ", flush=True)
 
 
 if __name__ == "__main__":

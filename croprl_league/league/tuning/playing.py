@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count, groupby, islice
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -23,7 +23,7 @@ from croprl_league.league.tuning.space import Values
 from croprl_league.runner.bots.bot import Bot
 from croprl_league.runner.bots.parameters import with_parameters
 from croprl_league.runner.results import Match
-from croprl_league.stats.placings import placings
+from croprl_league.stats.placings import Floats, placings
 
 _FORFEITS_TO_GIVE_UP = 4 * HEAT
 _NOTES = 4  # on the leader, evenly through the search
@@ -33,7 +33,7 @@ Game = tuple[Fixture, Values]  # in the fixture's seats, the candidate is bot 0
 
 def play_search(store: Store, bots: Sequence[Bot], executor: Executor) -> Iterator[int]:
     """Yields each game's number once it is stored. Stored rounds are told to the search again, not played again."""
-    plan, ids, ever_finished = records.tuning_plan(store), list(store.bot_names()), False
+    plan, ids = records.tuning_plan(store), list(store.bot_names())
     if records.stored_outlook(store).games > plan.search_games - HEAT:
         return
     search = Search(plan.goal.space, plan.search_games, plan.conditions.seed)
@@ -57,19 +57,9 @@ def play_search(store: Store, bots: Sequence[Bot], executor: Executor) -> Iterat
                 store.add_game(fixture.number, [ids[index] for index in fixture.seats], result)
                 yield fixture.number
 
-            results = _results(store, played, search.games)
-            scores = [
-                [[one.score for one in game.seats] for game in islice(results, len(heat))] for heat in played.tables
-            ]
-            seats = [fixture.seats.index(0) for fixture in fixtures]
-            search.tell(played, [merits(*table, plan.goal.by) for table in zip(scores, seats, strict=True)])
-
-            ever_finished |= any(
-                game[seat] is not None for table, seat in zip(scores, seats, strict=True) for game in table
-            )
-            if not ever_finished and search.games >= min(_FORFEITS_TO_GIVE_UP, plan.search_games - HEAT + 1):
-                advice = f"{bots[0].name} forfeited all of its first games. Mend it, and start a new run."
-                raise InputError("\n".join([advice, *failure_lines(store)]))
+            search.tell(played, _merits(_results(store, played, search.games), fixtures, plan.goal.by))
+            if search.games >= min(_FORFEITS_TO_GIVE_UP, plan.search_games - HEAT + 1):
+                _check_not_broken(store, ids[0], bots[0].name)
             records.keep_outlook(store, records.Outlook(search.games, search.leader, effects(search)))
             if told + plan.search_games / _NOTES <= search.games <= plan.search_games - HEAT:
                 told = search.games
@@ -87,6 +77,20 @@ def trial_rows(store: Store) -> Iterator[dict[str, Any]]:
             row |= {"seat": seat, "score": scores[seat], "placing": float(placings(scores)[seat])}
             yield row | {name + "_" * (name in row): value for name, value in games[result.number][1].items()}
         before += played.games
+
+
+def _merits(results: Iterator[StoredGame], fixtures: Sequence[Fixture], by: str) -> list[Floats]:
+    by_seed = groupby(results, key=lambda game: game.seed)
+    return [
+        merits([[one.score for one in game.seats] for game in games], fixture.seats.index(0), by)
+        for fixture, (_, games) in zip(fixtures, by_seed, strict=True)
+    ]
+
+
+def _check_not_broken(store: Store, bot_id: int, name: str) -> None:
+    if not store.db.execute("SELECT 1 FROM seats WHERE bot = ? AND score IS NOT NULL", (bot_id,)).fetchone():
+        advice = f"{name} forfeited all of its first games. Mend it, and start a new run."
+        raise InputError("\n".join([advice, *failure_lines(store)]))
 
 
 def _results(store: Store, played: Round, before: int) -> Iterator[StoredGame]:

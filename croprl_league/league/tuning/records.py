@@ -24,10 +24,6 @@ class TuningPlan(Plan, frozen=True, kw_only=True):
     goal: Goal
 
     @property
-    def command(self) -> str:
-        return "tune"
-
-    @property
     def search_games(self) -> int:
         """The others are kept for the final test."""
         most = self.goal.max_games

@@ -92,6 +92,8 @@ def _range(bot: Bot, name: str, original: Any, request: tuple[Any, ...], shown: 
     low, high = ends
     if not -_LARGEST <= low < high <= _LARGEST:
         raise InputError(f"{shown} needs LOW below HIGH, and both within ±{_LARGEST:.0e}.")
+    if high - low < max(1e-9 * abs(high), 1 / _LARGEST):
+        raise InputError(f"{shown} is too narrow to search.")
     if scale and low <= 0:
         raise InputError(f"{shown} is a log range, so LOW must be above 0.")
     whole = not isinstance(original, float) and all(isinstance(end, Integral) for end in ends)
