@@ -3,6 +3,8 @@
 Each part is picked by name, so whatever a later release adds to the state stays secret until it is named here.
 """
 
+from collections.abc import Mapping, Sequence
+
 from croprl_league.games.croprl.events import FARM_KEY, VILLAGE_KEY
 from croprl_league.games.croprl.specification import observation_schema
 from croprl_league.games.interface import ACTIVE, DONE, Episode, Json
@@ -42,5 +44,5 @@ def _rival(farm: Json, events: list[Json]) -> Json:
     }
 
 
-def _picked(events: list[Json], keys: dict[str, tuple[str, ...]]) -> list[Json]:
+def _picked(events: list[Json], keys: Mapping[str, Sequence[str]]) -> list[Json]:
     return [{key: event[key] for key in ("kind", *keys[event["kind"]])} for event in events if event["kind"] in keys]
