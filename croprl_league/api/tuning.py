@@ -129,7 +129,8 @@ def tune(
     else:
         paired, bots = plan_comparison([bot], field, Question(deciding or "score", 0, False), 0, False, chosen)
         goal = Goal(read_space(bots[0], param), deciding or "score", most or DEFAULT_GAMES)
-        plan = TuningPlan(**msgspec.structs.asdict(paired) | {"question": None, "challengers": 1, "goal": goal})
+        fields: dict[str, Any] = {"question": None, "challengers": 1, "goal": goal}
+        plan = TuningPlan(**msgspec.structs.asdict(paired) | fields)
     run = Tuning(play_run(plan, bots, play_search, chosen, folder, earlier))
     with run.open_store() as store, telling_how_to_go_on("tune", "--resume", run.folder, *plan.permissions.flags()):
         note(failure_lines(store))
