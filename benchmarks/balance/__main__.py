@@ -22,7 +22,7 @@ def print_header(*cells: str) -> None:
     "--seeds",
     "count",
     type=click.IntRange(8, HELD_OUT_SEED),
-    default=60,
+    default=40,
     show_default=True,
     help="Seeds for a measure.",
 )

@@ -50,8 +50,7 @@ def skill_pays(seeds: range) -> Findings:
 
 def no_herd_collapse(seeds: range) -> Findings:
     for climate in GAME.climates:
-        some = seeds if climate == "standard" else half(seeds)
-        four, alone = scores([CHAMPION] * 4, some, climate).mean(axis=0), scores([CHAMPION], some, climate)[0]
+        four, alone = scores([CHAMPION] * 4, seeds, climate).mean(axis=0), scores([CHAMPION], seeds, climate)[0]
         yield above(f"{climate}: four champions' mean, as a share of one alone", ratio(four, alone), 0.6)
     by_seat = np.array([play((CHAMPION,) * 4, seed, "standard").scores for seed in seeds]).T
     alone = scores([CHAMPION], seeds)[0]

@@ -67,7 +67,6 @@ def search(adversary: Adversary, seats: int, games: int, first_seed: int) -> Val
 
     tuner, seeds = Search(adversary.space, games, first_seed), iter(range(first_seed, first_seed + games))
     while played := tuner.ask():
-        heats = [(heat, [next(seeds) for _ in range(played.seeds)]) for heat in played.heats]
-        merits = [[[merit(values, seed) for values in heat] for seed in own] for heat, own in heats]
-        tuner.tell(played, np.array(merits))
+        tables = zip(played.tables, seeds, strict=False)
+        tuner.tell(played, [np.array([merit(values, seed) for values in table]) for table, seed in tables])
     return tuner.leader
