@@ -114,9 +114,11 @@ def blunder_rows(kinds: list[str], seeds: range) -> Iterator[list[Any]]:
             replay, steps = with_blunder(bot := list(found)[seed % 2], kind, seed)
             if steps:
                 start = time.process_time()
-                found[bot].append(any(one.step in steps for one in crl.review(replay, 0).mistakes[:3]))
+                found[bot].append([one.step in steps for one in crl.review(replay, 0).mistakes])
                 seconds.append(time.process_time() - start)
-        counts = [f"{sum(each)} of {len(each)}" for each in found.values()]
+        counts = [
+            f"{sum(any(one[:3]) for one in each)} ({sum(map(any, each))}) of {len(each)}" for each in found.values()
+        ]
         yield [kind, "no" if kind in HELD_OUT else "yes", *counts, f"{np.median(seconds):.1f} s"]
 
 
@@ -164,7 +166,8 @@ def main(parts: tuple[str, ...], games: int, first_seed: int) -> None:
     if "blunders" in parts or not parts:
         kinds = [*TUNED_ON, *(HELD_OUT if first_seed >= 100 else ())]
         print_table(
-            ["Blunder", "Tuned on", "In the top three: champion", "baseline", "CPU time"], blunder_rows(kinds, seeds)
+            ["Blunder", "Tuned on", "In the top three (or listed): champion", "baseline", "CPU time"],
+            blunder_rows(kinds, seeds),
         )
     if "advice" in parts or not parts:
         headings = ["Bot", "Games with advice", "Mistakes a game", "Cost claimed", "Gain from taking it"]

@@ -50,7 +50,7 @@ class _Layout:
     def __init__(self, first: Replay) -> None:
         self.game = first.game
         seen = [seat["observation"] for index in {0, len(first) // 2, len(first)} for seat in first.entry(index)]
-        fields = {key: {} for observation in seen for key in observation} | first.observation_schema
+        fields: Json = {key: {} for observation in seen for key in observation} | first.observation_schema
         self._fields = {key: field for key, field in fields.items() if not field.get("hidden")}
         self._kinds = [_kind(field, [each.get(key) for each in seen]) for key, field in self._fields.items()]
         members = [

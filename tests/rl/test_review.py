@@ -37,6 +37,11 @@ def test_a_mistake_costs_what_the_rules_say():
     assert found(GOOD | {2: ["HARVEST_SELL"], 3: []})[0] == (2, "HARVEST_SELL", round(6000 * (1 - (2 / 3) ** 2)))
 
 
+def test_each_month_of_rot_is_a_mistake_of_its_own():
+    months = [month for month, _, _ in found({0: GOOD[0]}, settings=CALM | {"maxMonths": 5})]
+    assert sorted(months) == [3, 4]
+
+
 def test_an_illegal_move_counts_by_its_penalty():
     assert found(GOOD | {1: ["dig"]}) == []
     assert found(GOOD | {1: ["dig"]}, settings=CALM | {"invalidActionPenalty": -900}) == [(1, "UNREADABLE", 900)]

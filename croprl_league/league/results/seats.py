@@ -30,7 +30,8 @@ def read_seats(store: Store, series: str) -> tuple[np.ndarray, list[str]]:
     pack_seats(store, series)
     query = "SELECT last_game, climates, seats FROM packed_seats WHERE series = ? ORDER BY last_game"
     parts = store.db.execute(query, (series,)).fetchall()
-    rest, names = _read_rows(store, series, *(parts[-1][:2] if parts else (0, "[]")), games=-1)
+    after, climates = parts[-1][:2] if parts else (0, "[]")
+    rest, names = _read_rows(store, series, after, climates, games=-1)
     return np.frombuffer(b"".join([*(part[2] for part in parts), rest.data]), SEAT), names
 
 

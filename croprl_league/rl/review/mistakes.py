@@ -1,7 +1,8 @@
 """Which decisions were mistakes: a quick look at all, and a long one, on fresh futures, at the doubtful ones."""
 
+from collections.abc import Iterator
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -41,7 +42,8 @@ def find_mistakes(replay: Replay, seat: int) -> list[Mistake]:
     suspects = [suspect for decision in made if (suspect := _first_look(judge, decision, barred))]
     suspects.sort(key=lambda suspect: -suspect.promise)
     found = [_second_look(judge, one, _rest_of_month(made, one.decision.step)) for one in suspects[:MOST_LOOKED_AT]]
-    return _without_repeats(sorted(filter(None, found), key=lambda mistake: -mistake.cost))
+    costliest_first = sorted(filter(None, found), key=lambda mistake: -mistake.cost)
+    return list(_without_repeats(costliest_first, made, replay.configuration))
 
 
 def _rest_of_month(made: list[Decision], step: int) -> Moves:
@@ -49,13 +51,17 @@ def _rest_of_month(made: list[Decision], step: int) -> Moves:
     return tuple(one.played for one in takewhile(lambda one: one.seen.months_elapsed == month, made[step + 1 :]))
 
 
-def _without_repeats(costliest_first: list[Mistake]) -> list[Mistake]:
-    """One move can be made only once, so missing it again in the same month or the next is the same mistake."""
-    kept: list[Mistake] = []
-    for mistake in costliest_first:
-        if all(one.better != mistake.better or abs(one.month - mistake.month) > 1 for one in kept):
-            kept.append(mistake)
-    return kept
+def _without_repeats(mistakes: list[Mistake], made: list[Decision], configuration: Any) -> Iterator[Mistake]:
+    """Keeping a crop that should be ploughed under is one mistake, however many months it stands."""
+    told = set()  # the months in which such crops were planted
+    for mistake in mistakes:
+        seen = made[mistake.step].seen
+        if mistake.better.startswith("HARVEST"):
+            crop, age = configuration.cropParams[names.CROP_NAMES[seen.active_crop_type]], seen.crop_age_months
+            if age < crop.growthMonths and mistake.month - age in told:
+                continue
+            told |= {mistake.month - age} if age < crop.growthMonths else set()
+        yield mistake
 
 
 def _follow_ups(made: list[Decision]) -> set[int]:

@@ -1,9 +1,14 @@
 """A good farmer, who plays every seat of a review's futures. It plans the calendar, stores, and borrows if it must."""
 
+from typing import Any, TypeAlias
+
 from croprl_league.rl.review.compiled.forecasts import expected_revenue, month_of_growth
 from croprl_league.sim import actions, field, luck, names
 from croprl_league.sim.compiling import rule
-from croprl_league.sim.state import Array, Game, record
+from croprl_league.sim.state import Game, record
+
+Page: TypeAlias = Any  # a record of ALMANAC
+Habits: TypeAlias = Any  # a record of HABITS
 
 LONGEST_PLAN = 24  # months
 
@@ -25,7 +30,7 @@ _RESERVE = 6  # months of bills that it keeps in cash
 
 
 @rule
-def choose(game: Game, seat: int, almanac: Array, habits: Array) -> int:
+def choose(game: Game, seat: int, almanac: Page, habits: Habits) -> int:
     """The most urgent thing left to do this month."""
     farm = game.farms[seat]
     crop, reserve = game.crops[farm.crop], _RESERVE * game.rules.monthly_fixed_cost
@@ -52,7 +57,7 @@ def choose(game: Game, seat: int, almanac: Array, habits: Array) -> int:
 
 
 @rule
-def _best_crop(game: Game, seat: int, almanac: Array, habits: Array) -> int:
+def _best_crop(game: Game, seat: int, almanac: Page, habits: Habits) -> int:
     """FALLOW if the field is worth more a month from now."""
     farm, now, month = game.farms[seat], game.month - almanac.start, game.month % 12
     best, best_worth = names.FALLOW, almanac.worth[now + 1]

@@ -1,6 +1,6 @@
 """Plays one seat's options out, each on the same futures."""
 
-from croprl_league.rl.review.compiled.farmer import choose
+from croprl_league.rl.review.compiled.farmer import Page, choose
 from croprl_league.sim import actions, flow, money, names
 from croprl_league.sim.compiling import kernel, rule
 from croprl_league.sim.state import Array, Game
@@ -29,7 +29,7 @@ def farmers_choice(games: Array, seat: int, almanacs: Array, habits: Array) -> i
 
 
 @rule
-def _play_out(game: Game, seat: int, moves: Array, almanac: Array, habits: Array) -> None:
+def _play_out(game: Game, seat: int, moves: Array, almanac: Page, habits: Array) -> None:
     """Farms take their whole month in turn, so that when a month ends never depends on the option."""
     own, first_month = game.farms[seat], game.month
     crop_before, age_before = own.crop, own.age
