@@ -22,9 +22,7 @@ class Engine:
         self.verdicts: dict[int, str] = {}  # by seat: why the interpreter disqualified it, where it says
         self._luck: Any = random.Random(seed).getstate(), np.random.RandomState(seed % 2**32).get_state()
         with self._own_luck():
-            self.env = quietly(kaggle_environments.make, game, configuration)
-            if len(self.env.state) != players:
-                quietly(self.env.reset, players)
+            self.env = quietly(self._open, game, configuration, players)
 
     def advance(self, moves: Sequence[Move], overage: Sequence[float]) -> None:
         """If this raises, the game may be left half changed."""
@@ -55,6 +53,12 @@ class Engine:
 
     def accounts(self, seat: int) -> Accounts:
         return {}
+
+    def _open(self, game: str, configuration: Json, players: int) -> Any:
+        env = kaggle_environments.make(game, configuration)
+        if len(env.state) != players:
+            env.reset(players)
+        return env
 
     def _moved(self, moves: Sequence[Move]) -> list[Json]:
         return [agent | move for agent, move in zip(self.env.state, moves, strict=True)]

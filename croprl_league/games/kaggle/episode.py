@@ -63,8 +63,8 @@ class InterpretedEpisode(Episode):
 
     def _look(self) -> None:
         state = self._engine.env.state
-        self.statuses: list[str] = [agent.status for agent in state]
-        self.overage: list[float] = [agent.observation.remainingOverageTime for agent in state]
+        self.statuses = [agent.status for agent in state]
+        self.overage = [agent.observation.remainingOverageTime for agent in state]
 
     def _is_failure(self, move: Move) -> bool:
         return "status" in move

@@ -1,6 +1,8 @@
 """Kaggriculture's interpreter, run with no copy of the state between steps, and with its payments written down."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
+from functools import cache
 from types import FunctionType
 from typing import Any
 
@@ -18,6 +20,11 @@ _PURCHASES = (
     *(f"{crop.lower()}_seeds" for crop in RULES.CROPS),
     *(f"bought_{item.lower()}" for item in (*RULES.ANIMALS, "WHEAT", "FERTILIZER")),
 )
+
+
+@cache
+def _default_environment(game: str) -> Any:
+    return kaggle_environments.make(game)
 
 
 class FarmEngine(Engine):
@@ -59,6 +66,15 @@ class FarmEngine(Engine):
         table = self.env.state[0].observation.market.get("params", RULES.MARKET_PARAMS)
         base_prices = {product.lower(): table[product]["base"] for product in RULES.PRODUCTS}
         return self._ledgers[id(self._farms[seat])].accounts(base_prices, _PURCHASES)
+
+    def _open(self, game: str, configuration: Json, players: int) -> Any:
+        """Kaggle's `make` would spend a twentieth of the game's time on checking what is checked already."""
+        env, structify = copy(_default_environment(game)), kaggle_environments.utils.structify
+        env.configuration, env.info = structify(env.configuration | configuration), {}
+        env.state, env.steps = structify(env.state), []
+        env.state[0].observation.farms = []  # so the interpreter sets a game up
+        RULES.interpreter(env.state, env)
+        return env
 
     def _interpret(self, moves: Sequence[Move]) -> list[Any]:
         self.env.steps.clear()
