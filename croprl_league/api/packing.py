@@ -51,7 +51,7 @@ def pack(bot: BotSource, out: PathLike = SUBMISSION, *, game_test: bool = True, 
     note(f"{loaded.name}: {sentence}" for sentence in loaded.notes)
     content = archive(loaded)
     unpacked = bot_from_bytes(SUBMISSION, content)
-    proof = None
+    steps = score = None
     if game_test:
         conditions = conditions_from(chosen, None)
         settings = next(iter(conditions.climates.values()))
@@ -59,9 +59,10 @@ def pack(bot: BotSource, out: PathLike = SUBMISSION, *, game_test: bool = True, 
         sandbox = not chosen.get("no_sandbox") and not sandbox_problem()
         proof = prove(with_permissions([unpacked], game, chosen)[0], game, settings, conditions.players, sandbox)
         _check(loaded.name, proof)
+        steps, score = proof.steps, proof.score
     _write(path, content)
     sizes = {name: len(data) for name, data in sorted(unpacked.files.items())}
-    return Package(path, len(content), sizes, unpacked.digest, proof and proof.steps, proof and proof.score)
+    return Package(path, len(content), sizes, unpacked.digest, steps, score)
 
 
 def _check(name: str, proof: Proof) -> None:

@@ -78,8 +78,8 @@ def _take_over(given: dict[str, Any], out: Path | None, as_json: bool) -> None:
 
     if out and (out.exists() or not out.parent.is_dir()):
         raise InputError(f"Can't write {out}: it exists, or its folder does not. Choose another --out.")
-    before = load_replay(given["replay"])
-    after = take_over(**given | {"replay": before})
+    before = load_replay(given.pop("replay"))
+    after = take_over(before, **given)
     if out:
         after.save(out)
     if as_json:

@@ -3,11 +3,10 @@
 import os
 import sys
 from itertools import pairwise
+from pkgutil import resolve_name
 from typing import Any
 
 import kaggle_environments  # noqa: F401 (named here, it loads before the bot's memory is counted)
-
-import croprl_league
 
 
 def _set_compiling(is_on: bool) -> None:
@@ -24,7 +23,7 @@ def agent(job: Any) -> dict[str, Any]:
     os.chdir(folder if job["from_its_folder"] else os.path.dirname(os.__file__))
     entry = os.path.join(folder, "main.py")
     _set_compiling(False)  # the compiled rules are out of a bot's reach, and one game is quicker than compiling them
-    env = croprl_league.make(job["game"], job["settings"])
+    env = resolve_name("croprl_league:make")(job["game"], job["settings"])  # an import would load the rules too soon
     _set_compiling(True)
     env.run([entry, *[os.path.join(top, job["rival"]) if job["rival"] else entry] * (job["players"] - 1)])
 

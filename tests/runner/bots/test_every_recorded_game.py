@@ -11,6 +11,7 @@ from croprl_league.runner.bots.recorded import recorded_bot
 from croprl_league.runner.trials.debugger import in_debugger
 from croprl_league.runner.trials.history import feed
 
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")  # from the games' own code
 STEPS = {"pyxis": 3, "lux_ai_s3": 3, "open_spiel_repeated_poker": 4, "lux_ai_s2": 6, "werewolf": 40}
 
 
@@ -28,7 +29,7 @@ def test_a_game_can_be_learnt_from(arena, name):
     first = Replay(arena.play(*[bot for _ in seats], **options).replay)
     seat = max(seat for seat in seats for step in range(len(first)) if first.was_asked(step, seat))
 
-    if bot.repeatable:
+    if bot.repeatable and name != "pyxis":  # whose bot, run in this process, would read the live engine
         with in_debugger(bot, None, first, seat, stop=-1) as answer:
             assert feed(first, seat, None, answer).first_difference is None
     if not game.why_unrepeatable:

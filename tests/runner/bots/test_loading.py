@@ -18,6 +18,7 @@ from croprl_league.runner import limits
 from croprl_league.runner.bots.bot import bot_from_bytes, load_bot, load_bots
 from croprl_league.runner.bots.files import archives
 from croprl_league.runner.bots.packing import upload, write_bot
+from croprl_league.runner.bots.paths import bot_as_released
 
 GAME = load_game("croprl")
 SOURCE = b"def agent(obs): return 0\n"
@@ -249,3 +250,11 @@ def test_run_bits_survive_folders_and_archives(tmp_path, suffix):
     write_bot(bots[0], tmp_path / "copy")
     bots += [bot_from_bytes(*upload(bots[0])), load_bot(tmp_path / "copy", GAME)]
     assert {(bot.digest, bot.executables) for bot in bots} == {(bots[0].digest, frozenset({"bin/engine"}))}
+
+
+def test_the_hash_is_the_one_that_release_0_1_0_gave(tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/w.txt").write_bytes(b"1")
+    (tmp_path / "main.py").write_bytes(SOURCE)
+    released = "708d7b3f000280e183705f86088ac90210ad41a9ab7547f5082a11c80b376b72"
+    assert load_bot(tmp_path, GAME).digest == bot_as_released(tmp_path / "main.py").digest == released
