@@ -1,10 +1,12 @@
 """Pages and the API, through Flask's test client."""
 
 import re
+import shutil
 
 import pytest
 
 from croprl_league.hosting.competition import seasons
+from croprl_league.hosting.entrants import teams
 from croprl_league.hosting.storage import creation
 from croprl_league.hosting.storage.database import League
 from croprl_league.web.site.app import create_app
@@ -107,6 +109,16 @@ def test_the_organiser_runs_a_season_through_the_api(site, league, tmp_path):
     with League(tmp_path) as restored:
         assert restored.count_games("final1") == league.count_games("final1") > 0
     assert "made way for newer" in create_app(tmp_path).test_client().get("/games/1").text
+
+
+def test_a_released_leagues_pages_and_replays_all_open(tmp_path):
+    shutil.unpack_archive(ROOT / "tests" / "released" / "0.1.0" / "league.zip", tmp_path)
+    client = create_app(tmp_path).test_client()
+    with League(tmp_path) as league:
+        creation.change_settings(league, {"requests_per_minute": 10**6})
+        client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {teams.issue_token(league, None)}"
+    assert {"/teams?season=1", "/organiser/integrity?season=1", "/games/1/watch"} <= crawl(client).keys()
+    assert client.put("/api/v1/seasons/1/disqualified/1").json["season"]["disqualified"]
 
 
 def test_a_pause_shows_everywhere(league):
