@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from croprl_league.cli.printing.output import new_file
 from croprl_league.errors import InputError
+from croprl_league.new_files import new_file
 
 
 @click.command("view")

@@ -7,8 +7,6 @@ from typing import Any, TextIO
 
 import click
 
-from croprl_league.new_files import new_file as new_file
-
 
 def warn(lines: Iterable[str]) -> None:
     for line in lines:
