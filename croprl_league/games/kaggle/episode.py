@@ -13,6 +13,9 @@ _DISQUALIFIED: Move = {"action": None, "status": INVALID}
 
 
 class InterpretedEpisode(Episode):
+    statuses: list[str]
+    overage: list[float]
+
     def __init__(self, make_engine: EngineMaker, repeats: bool, secrets: Collection[str]) -> None:
         """`secrets` are the settings that bots may not see."""
         self._make_engine, self._repeats = make_engine, repeats
