@@ -68,6 +68,16 @@ def test_where_namespaces_are_forbidden_a_bot_is_confined_and_told_what_it_lacks
     assert not (tmp_path / "log").exists()
 
 
+def test_libraries_work_from_a_linked_folder_in_tmp(tmp_path, monkeypatch):
+    (tmp_path / "real" / "site-packages").mkdir(parents=True)
+    (tmp_path / "real" / "site-packages" / "installed.py").write_text("MOVE = 0\n")
+    (tmp_path / "lib").symlink_to("real")
+    monkeypatch.syspath_prepend(tmp_path / "lib" / "site-packages")
+    source = "def agent(obs):\n    return __import__('dellatsni'[::-1]).MOVE\n"
+    with Launcher() as launcher:
+        assert Arena(launcher, tmp_path / "bot").printed(source) == []
+
+
 def test_where_landlock_cannot_keep_signals_in_a_bot_sends_none(tmp_path, monkeypatch):
     from croprl_league.runner.process.cells import syscalls
 

@@ -1,6 +1,8 @@
 """Bots as people write them."""
 
+import select
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
@@ -225,6 +227,7 @@ def test_a_library_is_loaded_before_the_game(arena):
 
 def test_without_fork_each_bot_still_gets_a_process(open_arena, monkeypatch, bank):
     monkeypatch.setattr("croprl_league.runner.process.launcher._CAN_FORK", False)
+    monkeypatch.setattr("croprl_league.runner.process.polling.select", SimpleNamespace(select=select.select))
     chatty = "import os, numpy\ndef agent(obs):\n    os.write(1, b'hello')\n    return 0\n"
     result = open_arena.play(chatty, "import os\ndef agent(obs):\n    os._exit(3)\n", monthlyFixedCost=200)
     assert [seat.score for seat in result.seats] == [-600, None]

@@ -183,3 +183,13 @@ def test_breakpoint_in_a_trusted_bot_talks_to_the_terminal(tmp_path):
         [sys.executable, "-c", in_terminal], input=typed, cwd=tmp_path, capture_output=True, text=True, timeout=300
     )
     assert "(Pdb) 4200" in done.stdout
+
+
+def test_sixteen_busy_threads_weigh_about_as_much_as_one(arena):
+    source = f"""{BURNS}import hashlib
+def agent(obs):
+    list(ThreadPoolExecutor(16).map(lambda _: hashlib.pbkdf2_hmac("sha1", b"", b"", 150_000), range(16)))
+    print(os.getpriority(0, 0))
+    return 0
+"""
+    assert int(arena.printed(source, maxMonths=1)[0]) >= min(19, os.getpriority(0, 0) + 6)

@@ -4,27 +4,27 @@ Light bots are asked together. A heavy one is paused outside its turn, and think
 """
 
 import contextlib
+import math
 import os
-import select
 import time
 from collections.abc import Callable, Iterable
 from typing import Any, Self
 
 from croprl_league.games.interface import ERROR
+from croprl_league.runner.process.polling import READABLE, new_poll
 from croprl_league.runner.process.seat import Seat
 from croprl_league.runner.process.usage.metering import TICK, Members
 
 _THOROUGH_EVERY = 4  # looks
-_READABLE = 1  # POLLIN
+_WEIGHT_OF_A_LEVEL, _LOWEST_PRIORITY = 1.25, 19  # of niceness, on Linux
 
 
 class Table:
     def __init__(self, patience: float | None = None) -> None:
         """A bot that has thought for over `patience` seconds yields the cores to other games."""
         self.seats: list[Seat] = []
-        self._patience, self._yielded = patience, set[Seat]()
-        # Not `selectors`, whose wrapping would be a tenth of the runner's work in a light game.
-        self._poll: Any = getattr(select, "poll", _SelectAsPoll)()
+        self._patience, self._niceness = patience, dict[Seat, int]()
+        self._poll = new_poll()
         self._ends: dict[int, tuple[Seat, bool]] = {}  # by descriptor: whose it is, and whether it carries replies
         self._next_look, self._looks = time.monotonic() + TICK, 0
         self._cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -33,7 +33,7 @@ class Table:
         self.seats.append(seat)
         for end in (seat.replies, seat.output) if seat.running else ():
             self._ends[end.fileno()] = seat, end is seat.replies
-            self._poll.register(end.fileno(), _READABLE)
+            self._poll.register(end.fileno(), READABLE)
         return seat
 
     def ask(self, seat: Seat, request: Any, allowance: float) -> Any:
@@ -109,6 +109,7 @@ class Table:
                 seat.fail(ERROR, excess)
             elif not seat.paused:
                 self._charge(seat, members)
+                self._share_cores(seat, members)
                 self._weigh(seat, members)
         for seat in self.seats:
             if seat.paused:
@@ -120,10 +121,16 @@ class Table:
             seat.meter.look(members)
             if seat.meter.observed > seat.allowance:
                 seat.time_out()
-        spent = seat.total_seconds + seat.meter.observed
-        if self._patience is not None and spent > self._patience and seat.running and seat not in self._yielded:
-            self._yielded.add(seat)
-            seat.origin.tree.yield_cores()
+
+    def _share_cores(self, seat: Seat, members: Members) -> None:
+        """The kernel shares cores by thread. A crowd's threads get a lower priority, so that it counts as one."""
+        busy = sum(member.runnable for member in members.values())
+        niceness = int(math.log(busy, _WEIGHT_OF_A_LEVEL)) if busy > 2 else 0  # two may be just handing over
+        if self._patience is not None and seat.total_seconds + seat.meter.observed > self._patience:
+            niceness = _LOWEST_PRIORITY
+        if seat.running and niceness > self._niceness.get(seat, 0):
+            self._niceness[seat] = niceness
+            seat.origin.tree.yield_cores(niceness)
 
     def _weigh(self, seat: Seat, members: Members) -> None:
         if seat.moves > 1 or not seat.waiting:  # loading says nothing of its later steps
@@ -133,16 +140,3 @@ class Table:
 
     def _others_think(self, seat: Seat) -> bool:
         return any(other.waiting and not other.paused for other in self.seats if other is not seat)
-
-
-class _SelectAsPoll(set[int]):
-    """For Windows."""
-
-    def register(self, descriptor: int, _: int) -> None:
-        self.add(descriptor)
-
-    def unregister(self, descriptor: int) -> None:
-        self.remove(descriptor)
-
-    def poll(self, milliseconds: float) -> list[tuple[int, int]]:
-        return [(ready, _READABLE) for ready in select.select(self, [], [], milliseconds / 1000)[0]] if self else []

@@ -15,6 +15,7 @@ from croprl_league.runner.guest.sandbox.refusals import explain_refusals, within
 
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 _STREAMS = {f"/dev/{name}": f"/proc/self/fd/{number}" for number, name in enumerate(("stdin", "stdout", "stderr"))}
+_STREAMS["/dev/fd"] = "/proc/self/fd"
 _MACHINE_FACTS = ("/proc/cpuinfo", "/proc/meminfo", "/proc/stat")
 
 
@@ -30,15 +31,14 @@ class Confinement:
         found = set(real.values())
         self.readable = sorted(path for path in found if not within(path, found - {path}))
         self.namespaces, self._bot_calls, self._workspace = root is not None, filters[1], workspace
+        self._links = {path: target for path, target in real.items() if path != target} | _STREAMS
         self._landlock = kernel.Landlock()
         self._grants: list[tuple[int, int]] = []  # opened once, for every game
         sys.path[:] = [path for path in sys.path if within(os.path.realpath(path), self.readable)]
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         kernel.prctl(kernel.NO_NEW_PRIVILEGES, 1)
         if root:
-            links = {path: target for path, target in real.items() if path != target}
-            links |= _STREAMS | {"/dev/fd": "/proc/self/fd"}
-            namespaces.enter_as_server(root, self.readable, links, workspace, real[cache])
+            namespaces.enter_as_server(root, self.readable, self._links, workspace, real[cache])
         else:
             self._grants = self._opened([*self.readable, *_MACHINE_FACTS], [])
             own = self._opened(["/proc"], [workspace, cache])
@@ -50,7 +50,7 @@ class Confinement:
         return namespaces.fork_cell() if self.namespaces else os.fork()
 
     def mount(self, snapshot: str) -> None:
-        namespaces.enter_as_cell(os.path.relpath(snapshot, self._workspace), self.readable)
+        namespaces.enter_as_cell(os.path.relpath(snapshot, self._workspace), self.readable, self._links)
 
     def limit_cell(self, writable: Sequence[str]) -> None:
         """All that can be done once for all of a bot's games."""

@@ -37,11 +37,7 @@ def enter_as_server(root: str, readable: Sequence[str], links: dict[str, str], w
         _bind(path, root + path)
         if path != cache:
             _make_read_only(root + path)
-    for link, target in links.items():
-        if not os.path.lexists(root + link):
-            with contextlib.suppress(OSError):  # it lies in a folder that is there whole
-                os.makedirs(root + os.path.dirname(link), exist_ok=True)
-                os.symlink(target, root + link)
+    _link(root, links)
     call("mount", workspace, root + _BOTS, None, _BIND, None)
     _make_read_only(root + _BOTS)
     call("mount", "proc", root + "/proc", "proc", _NO_DEVICES | _NO_PROGRAMS, None)
@@ -61,7 +57,7 @@ def fork_cell() -> int:
     return child
 
 
-def enter_as_cell(snapshot: str, readable: Sequence[str]) -> None:
+def enter_as_cell(snapshot: str, readable: Sequence[str], links: dict[str, str]) -> None:
     """`snapshot` is the bot's folder within the workspace. All that the bot writes goes to one tmpfs of capped size."""
     call("unshare", MOUNTS | NETWORK)
     _make_read_only("/")
@@ -76,6 +72,7 @@ def enter_as_cell(snapshot: str, readable: Sequence[str]) -> None:
             _bind(path, _STORE + path.removeprefix("/dev"))
     _bind(f"{_STORE}/tmp", "/tmp")
     _bind(f"{_STORE}/shm", "/dev/shm")
+    _link("", links)
 
     call("mount", "proc", f"{_STORE}/proc", "proc", _NO_DEVICES | _NO_PROGRAMS, None)
     call("mount", "proc", "/proc", "proc", _NO_DEVICES | _NO_PROGRAMS | _READ_ONLY, None)
@@ -107,6 +104,13 @@ def _bind(source: str, target: str) -> None:
     if not os.path.exists(target):
         os.close(os.open(target, os.O_CREAT | os.O_WRONLY))
     call("mount", source, target, None, _BIND | _RECURSIVE, None)
+
+
+def _link(root: str, links: dict[str, str]) -> None:
+    for link, target in links.items():
+        with contextlib.suppress(OSError):  # it is there already
+            os.makedirs(root + os.path.dirname(link), exist_ok=True)
+            os.symlink(target, root + link)
 
 
 def _make_read_only(path: str) -> None:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import psutil
 
-_LOWEST_PRIORITY = 19
 _RUNNABLE = ([b"R"], [b"D"])
 _LISTS_CHILDREN = os.path.exists("/proc/thread-self/children")  # a kernel can be built without
 
@@ -17,7 +16,7 @@ class Member(NamedTuple):
     cpu: float  # seconds
     reaped_cpu: float  # of the children that it has waited for
     threads: int
-    runnable: bool  # some thread is computing, or waits only for a core or the disk
+    runnable: int  # threads that are computing, or wait only for a core or the disk
     memory: int  # resident bytes, shared ones included
 
 
@@ -45,10 +44,11 @@ class ProcessTree:
     def kill(self) -> None:
         self._each("kill")
 
-    def yield_cores(self) -> None:
+    def yield_cores(self, niceness: int) -> None:
+        """Take a priority this far below the runner's."""
         for process in self._processes():
             with contextlib.suppress(psutil.Error, OSError):
-                process.nice(getattr(psutil, "IDLE_PRIORITY_CLASS", _LOWEST_PRIORITY))
+                process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", None) or os.nice(0) + niceness)
 
     def _processes(self) -> list[psutil.Process]:
         with contextlib.suppress(psutil.Error):
@@ -94,11 +94,11 @@ class ProcessGroup(ProcessTree):
         self.kill()
         self._signal(-self.root, signal.SIGKILL)
 
-    def yield_cores(self) -> None:
+    def yield_cores(self, niceness: int) -> None:
         for pid in self.members().keys() - {self.root}:
             for thread in _threads(pid):  # on Linux each has a priority of its own
                 with contextlib.suppress(OSError):
-                    os.setpriority(os.PRIO_PROCESS, thread, _LOWEST_PRIORITY)
+                    os.setpriority(os.PRIO_PROCESS, thread, os.nice(0) + niceness)
 
     def _signal(self, target: int, number: int) -> None:
         try:  # noqa: SIM105 - this runs at every step
@@ -111,10 +111,10 @@ def _member(pid: int) -> tuple[Member, list[int]]:
     """And its children. psutil would take ten times as long, and sees only the main thread's state."""
     clock = ~pid << 3 | 2  # as clock_getcpuclockid makes it
     before, fields = time.clock_gettime(clock), _stat(f"/proc/{pid}/stat")
-    count, runnable, children = int(fields[17]), False, list[int]()
+    count, runnable, children = int(fields[17]), 0, list[int]()
     for thread in _threads(pid) if count > 1 else (pid,):
         children += _children(pid, thread)
-        runnable = runnable or (_stat(f"/proc/{pid}/task/{thread}/stat") if count > 1 else fields)[:1] in _RUNNABLE
+        runnable += (_stat(f"/proc/{pid}/task/{thread}/stat") if count > 1 else fields)[:1] in _RUNNABLE
     cpu = time.clock_gettime(clock)
     reaped = (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
     # Threads that hand work to each other may each be asleep when looked at, but then the clock has moved.
