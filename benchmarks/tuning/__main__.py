@@ -11,14 +11,17 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.tuning import methods
 from benchmarks.tuning.problems import PROBLEMS, Problem
+from croprl_league.league.tuning.space import Values
 from croprl_league.sim.state import Array
 
 BUDGETS = 500, 2000  # of the rivals
 OUR_MARKS = 32, 64, 128, 250, 500, 700, 1000, 1400, 2000
-SCREENING_RUNS, RUNS = 5, 12
+SCREENING_RUNS, RUNS = 6, 20
+MOST_TRIALS = 400  # more would take TPE minutes, and it does better with longer trials by then
+NUDGES, PACES = (0.03, 0.06, 0.12, 0.25), (0.025, 0.06, 0.15)
 SETTINGS: dict[str, list[dict[str, Any]]] = {
-    "tpe": [{"games": games} for games in (6, 16, 48)],
-    "spsa": [{"nudge": nudge, "pace": pace} for nudge, pace in product((0.06, 0.12, 0.25), (0.025, 0.06, 0.15))],
+    "tpe": [{"games": games} for games in (3, 6, 16, 48, 128)],
+    "spsa": [{"nudge": nudge, "pace": pace} for nudge, pace in product(NUDGES, PACES)],
 }
 
 
@@ -41,19 +44,27 @@ class Runs:
 
     def _run(self, problem: Problem, method: str, seed: int, setting: dict[str, Any]) -> list[float]:
         if (key := f"{problem.bot} {method} {setting} {seed}") not in self._known:
-            steps, games, scores = getattr(methods, method)(problem, seed, **setting), 0, []
-            if method == "ours":  # it is judged by its last pick within each mark, and a rival by its first past it
-                picks = list(steps)
-                scores = [problem.true_score([pick for at, pick in picks if at <= mark][-1]) for mark in OUR_MARKS]
-            for budget in BUDGETS if method != "ours" else ():
-                while games < budget:
-                    games, pick = next(steps)
-                scores.append(problem.true_score(pick))
-            self._known[key] = scores
+            steps = getattr(methods, method)(problem, seed, **setting)
+            picks = _our_picks(steps) if method == "ours" else _rival_picks(steps, setting.get("games", np.inf))
+            self._known[key] = scores = [problem.true_score(pick) for pick in picks]
             if self._file:
                 with self._file.open("a") as file:
                     print(json.dumps([key, scores]), file=file)
         return list(self._known[key])
+
+
+def _our_picks(steps: methods.Progress) -> list[Values]:
+    """The last within each mark."""
+    picks = list(steps)
+    return [[pick for games, pick in picks if games <= mark][-1] for mark in OUR_MARKS]
+
+
+def _rival_picks(steps: methods.Progress, games_a_trial: float) -> list[Values]:
+    """The first at or past each budget. Past MOST_TRIALS, it is left with the original."""
+    return [
+        next(pick for games, pick in steps if games >= budget) if budget <= MOST_TRIALS * games_a_trial else {}
+        for budget in BUDGETS
+    ]
 
 
 def games_to_reach(curves: Array, target: float) -> float:
