@@ -124,6 +124,8 @@ def tune(
         plan, bots = _resumed(earlier, bot, param, field, deciding, most, chosen)
     elif bot is None:
         raise InputError("Give a bot, and what to tune: croprl tune BOT --param NAME=LOW:HIGH")
+    elif callable(bot):
+        raise InputError("tune rewrites a bot's source, so it needs a file. In a notebook, use %%writefile mybot.py")
     elif taken := [name for name in BEST_NAMES if folder and (folder / name).exists()]:
         raise InputError(f"{folder} already holds {taken[0]}. Choose another --out, or go on with --resume {folder}.")
     else:

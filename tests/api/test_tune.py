@@ -153,6 +153,11 @@ def test_other_commands_leave_a_tuning_run_whole(games):
     assert "Each parameter" in open(invoke("report", "run").stdout.strip()).read()  # noqa: SIM115
 
 
+def test_a_function_is_sent_to_a_file(games):
+    with pytest.raises(crl.InputError, match="%%writefile"):
+        crl.tune(lambda obs: 0, RISK)
+
+
 def test_an_earlier_best_is_never_overwritten(games):
     with pytest.raises(crl.InputError, match=r"already holds best\.py"):
         crl.tune(bot("1", "best.py"), RISK, out=".")
