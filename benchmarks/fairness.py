@@ -60,7 +60,7 @@ class Site:
 @click.option("--slow", type=click.Choice(list(SLOW_BOTS)), default="sleeps", show_default=True)
 @click.option("--slow-teams", default=2, show_default=True)
 @click.option("--seconds", default=60.0, show_default=True, help="For each of the three measurements.")
-@click.option("--months", default=60, show_default=True, help="A slow game lasts 4 s a month. Keep it over --seconds.")
+@click.option("--months", default=60, show_default=True, help="A slow game should outlast --seconds.")
 def main(slow: str, slow_teams: int, seconds: float, months: int) -> None:
     proposal = seasons.Proposal(configuration={"maxMonths": months})
     with tempfile.TemporaryDirectory() as scratch:
