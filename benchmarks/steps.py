@@ -5,7 +5,6 @@ python -m benchmarks.steps [REPLAY...] [--games 10000]
 
 import gzip
 import json
-import resource
 import subprocess
 import sys
 import tempfile
@@ -16,6 +15,11 @@ import click
 import pandas
 
 import croprl_league as crl
+
+# getrusage would count the memory that the process had from this one before it started.
+EXPORT_MANY = """import croprl_league as crl
+crl.export_steps("many", "many.parquet")
+print(open("/proc/self/status").read())"""
 
 
 def with_json_and_pandas(paths: list[Path], out: Path) -> None:
@@ -62,9 +66,9 @@ def main(replays: tuple[Path, ...], games: int) -> None:
         (folder / "many").mkdir()
         for number in range(games):
             (folder / f"many/{number}.json.gz").symlink_to(paths[number % len(paths)])
-        script, start = "import croprl_league as crl; crl.export_steps('many', 'many.parquet')", time.perf_counter()
-        subprocess.run([sys.executable, "-c", script], cwd=folder, check=True)
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e3
+        start = time.perf_counter()
+        status = subprocess.check_output([sys.executable, "-c", EXPORT_MANY], cwd=folder, text=True)
+        peak = int(status.partition("VmHWM:")[2].split()[0]) / 1e3
         print(f"{games:,} games: {time.perf_counter() - start:.0f} s, {peak:.0f} MB")
 
 

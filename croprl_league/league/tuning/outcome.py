@@ -66,8 +66,8 @@ def outcome(store: Store) -> Outcome:
         parameters=[_setting(one, outlook.leader[one.name], outlook.effects.get(one.name)) for one in plan.goal.space],
         effects=outlook.effects,
         search_games=store.count_games(),
-        test=ending and ending.test,
-        best=ending and store.path(ending.file),
+        test=ending.test if ending else None,
+        best=store.path(ending.file) if ending else None,
     )
 
 
