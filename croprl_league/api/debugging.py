@@ -9,7 +9,7 @@ from croprl_league.errors import InputError
 from croprl_league.games import load_game
 from croprl_league.league.executors.interface import play_all
 from croprl_league.league.options import MachineOptions, PathLike, checked_options, executor_from, with_permissions
-from croprl_league.league.progress import note
+from croprl_league.progress import note
 from croprl_league.replays import replaying
 from croprl_league.replays.replay import Replay, load_replay
 from croprl_league.runner.bots.bot import Bot, BotSource, load_bot, load_bots

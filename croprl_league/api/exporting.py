@@ -10,9 +10,9 @@ from natsort import natsorted
 from croprl_league.api.runs import Run
 from croprl_league.errors import InputError, choose
 from croprl_league.league.options import PathLike, listed
-from croprl_league.league.progress import with_progress
 from croprl_league.league.store import FILE_NAME
 from croprl_league.new_files import new_binary_file
+from croprl_league.progress import with_progress
 from croprl_league.replays.replay import Replay, load_replay
 from croprl_league.text import printable
 

@@ -24,13 +24,13 @@ from croprl_league.league.options import (
     whole_number,
     with_permissions,
 )
-from croprl_league.league.progress import note
 from croprl_league.league.results.diagnosis import Diagnosis
 from croprl_league.league.results.failures import failure_lines
 from croprl_league.league.results.findings import Findings, findings
 from croprl_league.league.runs.folders import new_store, sole_player
 from croprl_league.league.runs.resuming import check_same_conditions, game_under_same_rules
 from croprl_league.league.store import FILE_NAME, Store
+from croprl_league.progress import note
 from croprl_league.runner.bots.bot import Bot, load_bots
 from croprl_league.runner.bots.packing import write_bot
 

@@ -16,7 +16,7 @@ from croprl_league.league.options import (
     game_from,
     with_permissions,
 )
-from croprl_league.league.progress import note
+from croprl_league.progress import note
 from croprl_league.runner.bots.bot import BotSource, bot_from_bytes, load_bot
 from croprl_league.runner.bots.files.exclusions import SUBMISSION
 from croprl_league.runner.bots.packing import archive, is_our_archive, refuse_url

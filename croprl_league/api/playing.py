@@ -5,9 +5,9 @@ from typing import Unpack
 from croprl_league.api.runs import Bots, Run, run_folders
 from croprl_league.errors import InputError
 from croprl_league.league.options import Options, PathLike, bots_listed, checked_options, game_from
-from croprl_league.league.progress import note
 from croprl_league.league.runs import single_game
 from croprl_league.league.runs.folders import check_unused
+from croprl_league.progress import note
 from croprl_league.replays.replay import Replay
 from croprl_league.runner.bots.bot import Bot
 from croprl_league.runner.results import Result

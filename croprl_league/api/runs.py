@@ -20,13 +20,13 @@ from croprl_league.league.options import (
     whole_number,
     with_permissions,
 )
-from croprl_league.league.progress import note
 from croprl_league.league.results import export, formatting
 from croprl_league.league.results.failures import failure_lines
 from croprl_league.league.runs.plan import make_plan
 from croprl_league.league.runs.playing import play_missing, play_run
 from croprl_league.league.runs.resuming import check_as_planned, resumed
 from croprl_league.league.store import MAIN_SERIES, Store
+from croprl_league.progress import note
 from croprl_league.replays.replay import Replay, load_replay
 from croprl_league.runner.bots.bot import BotSource, load_bots
 

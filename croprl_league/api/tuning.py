@@ -11,7 +11,6 @@ from croprl_league.api.display import frame_of, page_in_a_frame
 from croprl_league.api.runs import Bots, Run, run_folders
 from croprl_league.errors import InputError, choose
 from croprl_league.league.options import Options, PathLike, bots_listed, checked_options, game_from, whole_number
-from croprl_league.league.progress import note
 from croprl_league.league.results.failures import failure_lines
 from croprl_league.league.results.formatting import counted
 from croprl_league.league.runs.plan import Question
@@ -24,6 +23,7 @@ from croprl_league.league.tuning.playing import play_search, trial_rows
 from croprl_league.league.tuning.records import FEWEST_GAMES, TuningPlan, tuning_plan
 from croprl_league.league.tuning.requests import Requests, read_space
 from croprl_league.league.tuning.space import Goal, Values
+from croprl_league.progress import note
 from croprl_league.runner.bots.bot import Bot, BotSource
 from croprl_league.web.report.tuning import tuning_page
 

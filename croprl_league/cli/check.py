@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from croprl_league.cli import options as shared
-from croprl_league.cli.printing.output import print_json, print_table, warn
+from croprl_league.cli.printing.output import print_json, print_table
 from croprl_league.league.results.formatting import amount, counted, label
+from croprl_league.progress import note
 
 if TYPE_CHECKING:
     from croprl_league.league.check import Checkup
@@ -49,7 +50,7 @@ def _print_games(checkup: "Checkup") -> None:
 
 
 def _print_checkup(checkup: "Checkup") -> None:
-    warn(checkup.warnings)
+    note(checkup.warnings)
     _print_games(checkup)
     failed = [seat for seat in checkup.games.values() if seat.failure]
     illegal = ", ".join(f"{label(reason)} {count:,}" for reason, count in (checkup.illegal_actions or {}).items())

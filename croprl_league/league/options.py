@@ -17,7 +17,7 @@ from croprl_league.league.conditions import Conditions, choose_conditions
 from croprl_league.league.executors.interface import Executor
 from croprl_league.league.executors.local import LocalExecutor
 from croprl_league.league.executors.notices import NoticingExecutor
-from croprl_league.league.progress import note
+from croprl_league.progress import note
 from croprl_league.runner.bots.bot import Bot, load_bot, load_bots
 from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.seeds import MAX_SEED

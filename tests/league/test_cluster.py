@@ -103,7 +103,7 @@ def test_workers_confine_bots(executor, tmp_path):
     source = f"def agent(obs):\n    return int(open({str(tmp_path / 'secret')!r}).read())\n".encode()
     seat = executor.play(short_match(1, source)).result(120).seats[0]
     assert seat.status == "ERROR"
-    assert "PermissionError" in seat.log
+    assert "[sandbox] Refused reading" in seat.log
 
 
 def test_a_worker_with_other_rules_refuses(executor, monkeypatch):

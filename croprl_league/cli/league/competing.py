@@ -13,9 +13,10 @@ import click
 
 from croprl_league.cli import options as shared
 from croprl_league.cli.league.shared import ladder_from, open_league, season_option
-from croprl_league.cli.printing.output import print_json, print_table, warn
+from croprl_league.cli.printing.output import print_json, print_table
 from croprl_league.errors import InputError
 from croprl_league.league.results.formatting import amount
+from croprl_league.progress import note
 from croprl_league.runner.process.logs import remarks_in
 from croprl_league.text import printable
 
@@ -61,8 +62,8 @@ def submit(place: str, source: str, token: str | None, team: str | None, wait: b
         click.echo(said.get(bot["state"], printable(f"It is {bot['state']}.")))
         if retired := bot.get("retired_bot"):
             click.echo(printable(f"It retired {retired['name']} v{retired['version']}."))
-        warn(map(printable, filter(None, [bot.get("validation", {}).get("warning")])))
-        warn(f"In that game: {printable(remark)}" for remark in remarks_in(bot.get("validation", {}).get("log") or ""))
+        note(map(printable, filter(None, [bot.get("validation", {}).get("warning")])))
+        note(f"In that game: {printable(remark)}" for remark in remarks_in(bot.get("validation", {}).get("log") or ""))
     sys.exit(1 if bot["state"] == "failed" else 0)
 
 
@@ -83,7 +84,7 @@ def _packed(source: str, game: str, limit_mb: int) -> tuple[str, bytes]:
     if len(names := sorted(bot.files)) > 1:
         more = f", and {len(names) - _NAMES_SHOWN:,} more" * (len(names) > _NAMES_SHOWN)
         click.echo(printable(f"Sending {', '.join(names[:_NAMES_SHOWN])}{more}."), err=True)
-    warn(map(printable, bot.notes))
+    note(map(printable, bot.notes))
     return upload
 
 
@@ -158,7 +159,7 @@ def print_standings(board: "Json", as_json: bool) -> None:
     print_table(headings, ([printable(str(cell)) for cell in _cells(row)] for row in board["standings"]), left=3)
     if out := sorted({bot["team"] for bot in season.get("disqualified", ())}):
         click.echo(printable(f"Corrected after the close, without the games of the disqualified: {', '.join(out)}."))
-    warn([printable(board["notice"])] if board["notice"] else [])
+    note([printable(board["notice"])] if board["notice"] else [])
 
 
 def _cells(row: "Json") -> list[object]:

@@ -126,9 +126,9 @@ def _found(folder: Path, options: dict[str, Any]) -> None:
 
 def _found_if_needed(place: Path, options: dict[str, Any]) -> Path:
     """The command that made a league can start it again, but can't make it another league."""
-    from croprl_league.cli.printing.output import warn
     from croprl_league.hosting.storage.creation import holds_league
     from croprl_league.hosting.storage.restoring import find_backup, folder_for, restore
+    from croprl_league.progress import note
 
     folder = folder_for(place)
     if backup := find_backup(place):
@@ -141,7 +141,7 @@ def _found_if_needed(place: Path, options: dict[str, Any]) -> Path:
         if options["game"] and options["game"].casefold() != league.game:
             raise InputError(f"{folder} is a league of {league.game}. Choose another folder for {options['game']}.")
     if given := [f"--{name}" for name in ("name", "variant", "deadline", "config") if options[name]]:
-        warn([f"The league exists, so {', '.join(given)} changed nothing. See `croprl league season` and `settings`."])
+        note([f"The league exists, so {', '.join(given)} changed nothing. See `croprl league season` and `settings`."])
     return folder
 
 

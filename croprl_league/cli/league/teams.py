@@ -7,8 +7,9 @@ import click
 
 from croprl_league.cli import options as shared
 from croprl_league.cli.league.shared import folder_argument, open_league
-from croprl_league.cli.printing.output import print_json, print_table, warn
+from croprl_league.cli.printing.output import print_json, print_table
 from croprl_league.errors import InputError
+from croprl_league.progress import note
 from croprl_league.text import printable
 
 
@@ -48,7 +49,7 @@ def invite(
                 return (
                     print_json({"lines": listed.lines}) if as_json else print_table([listed.column, ""], rows, left=2)
                 )
-            warn(f"Skipped: {line.problem}" for line in listed.lines if line.problem)
+            note(f"Skipped: {line.problem}" for line in listed.lines if line.problem)
             names += tuple(listed.new_names)
         made, address = invitations.invite(league, names, organiser, replace), invitations.last_address(league)
     if as_json:

@@ -5,13 +5,6 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
-import click
-
-
-def warn(lines: Iterable[str]) -> None:
-    for line in lines:
-        click.secho(f"Note: {line}", err=True, fg="yellow")
-
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
     """The first `left` columns are aligned left. No cell is ever cut or wrapped."""

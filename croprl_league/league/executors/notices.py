@@ -7,7 +7,7 @@ from croprl_league.games import load_game
 from croprl_league.league import preflight
 from croprl_league.league.conditions import Conditions
 from croprl_league.league.executors.interface import Executor
-from croprl_league.league.progress import note
+from croprl_league.progress import note
 from croprl_league.runner.bots.bot import Bot
 from croprl_league.runner.results import Match, Probe, Result
 

@@ -98,7 +98,8 @@ class LabLadder:
 
     def _ranked_table(self, field: list[Contender], games_left: int | None) -> Table:
         chance = random.Random(derive_seed(self._conditions.seed, f"table {self._next[MAIN_SERIES]}"))
-        enough = max(SETTLE_GAMES, int(_CAUGHT_UP * median(one.games for one in field)))
+        games = [one.games for one in field]
+        enough = SETTLE_GAMES if min(games) < SETTLE_GAMES else int(_CAUGHT_UP * median(games))
         bots = [one.bot for one in draw_table(field, self._size, enough, chance)]
         bots = bots[: games_left and games_left * self._conditions.players]
         self._games.update(bots)

@@ -12,12 +12,12 @@ from croprl_league.league.executors.interface import Executor, play_all
 from croprl_league.league.lab.ladder import LabLadder, Table
 from croprl_league.league.lab.members import add_member, lab_conditions, members
 from croprl_league.league.options import MachineOptions, environment_from, trusted_digests
-from croprl_league.league.progress import note, with_progress
 from croprl_league.league.results.seats import PART_GAMES, pack_seats
 from croprl_league.league.results.standings import ANCHORS
 from croprl_league.league.runs.playing import telling_how_to_go_on
 from croprl_league.league.runs.resuming import game_under_same_rules
 from croprl_league.league.store import MAIN_SERIES, Store
+from croprl_league.progress import note, with_progress
 from croprl_league.runner.bots.bot import Bot, load_bot
 from croprl_league.runner.limits import BOT_BYTES
 from croprl_league.runner.results import Match

@@ -9,10 +9,10 @@ from croprl_league.league.bot_copies import keep_bot, keep_copy
 from croprl_league.league.executors.interface import Executor, play_all
 from croprl_league.league.options import MachineOptions, executor_from
 from croprl_league.league.pairing.schedule import Fixture
-from croprl_league.league.progress import with_progress
 from croprl_league.league.runs.folders import check_unused, new_store
 from croprl_league.league.runs.plan import Plan, stored_plan
 from croprl_league.league.store import Store
+from croprl_league.progress import with_progress
 from croprl_league.runner.bots.bot import Bot
 from croprl_league.runner.results import Match
 

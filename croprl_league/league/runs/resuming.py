@@ -16,9 +16,9 @@ from croprl_league.games.interface import Game
 from croprl_league.league.bot_copies import kept_bot
 from croprl_league.league.conditions import Conditions
 from croprl_league.league.options import GameOptions, Options, conditions_from, with_permissions
-from croprl_league.league.progress import note
 from croprl_league.league.runs.plan import Permissions, Plan, origin, stored_plan
 from croprl_league.league.store import Store
+from croprl_league.progress import note
 from croprl_league.replays.replay import load_replay
 from croprl_league.runner.bots.bot import Bot, load_bot, make_bot
 from croprl_league.runner.bots.paths import bot_as_released

@@ -11,11 +11,11 @@ import msgspec
 from croprl_league.errors import InputError
 from croprl_league.league.comparison import Comparison, Trial, play_until_decided
 from croprl_league.league.options import MachineOptions
-from croprl_league.league.progress import note
 from croprl_league.league.runs.plan import Question, make_plan, stored_plan
 from croprl_league.league.runs.playing import play_run
 from croprl_league.league.store import FILE_NAME, Store
 from croprl_league.league.tuning.records import stored_outlook, tuning_plan
+from croprl_league.progress import note
 from croprl_league.runner.bots.bot import Bot
 from croprl_league.runner.bots.packing import write_bot
 from croprl_league.runner.bots.parameters import with_parameters

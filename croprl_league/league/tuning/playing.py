@@ -10,7 +10,6 @@ from threadpoolctl import threadpool_limits
 from croprl_league.errors import InputError
 from croprl_league.league.executors.interface import Executor, play_all
 from croprl_league.league.pairing.schedule import Fixture
-from croprl_league.league.progress import note
 from croprl_league.league.results import formatting
 from croprl_league.league.results.failures import failure_lines
 from croprl_league.league.runs.folders import sole_player
@@ -20,6 +19,7 @@ from croprl_league.league.tuning.merits import merits
 from croprl_league.league.tuning.search.effects import effects
 from croprl_league.league.tuning.search.rounds import HEAT, Round, Search
 from croprl_league.league.tuning.space import Values
+from croprl_league.progress import note
 from croprl_league.runner.bots.bot import Bot
 from croprl_league.runner.bots.parameters import with_parameters
 from croprl_league.runner.results import Match
