@@ -3,7 +3,7 @@
 export CROPRL_LLM_URL=...    # the server's base URL, which usually ends in /v1
 export CROPRL_LLM_MODEL=...
 export CROPRL_LLM_KEY=...    # if it wants one
-croprl eval examples/llm_bot.py starter --variant text --players 2 --episodes 1 --no-sandbox
+croprl eval examples/llm_bot.py starter --variant text --players 2 --episodes 1 --trust llm_bot
 """
 
 import json
@@ -23,7 +23,7 @@ MAX_RESPONSE_BYTES = 4_000_000
 
 URL, MODEL, KEY = (os.environ.get(f"CROPRL_LLM_{name}", "").strip() for name in ("URL", "MODEL", "KEY"))
 if not (URL.startswith(("http://", "https://")) and MODEL):
-    raise RuntimeError("Set CROPRL_LLM_URL (http:// or https://) and CROPRL_LLM_MODEL, and run with --no-sandbox.")
+    raise RuntimeError("Set CROPRL_LLM_URL (http:// or https://) and CROPRL_LLM_MODEL, and --trust this bot.")
 
 
 def complete(messages: list[dict[str, str]], timeout: float) -> str:
