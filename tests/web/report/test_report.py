@@ -61,7 +61,7 @@ def test_a_link_opens_its_own_game_even_in_a_moved_folder(page, played, tmp_path
 def test_a_kaggriculture_replay_opens_offline(page, page_problems, tmp_path):
     options = "--game", "kaggriculture", "--config", '{"episodeSteps": 12}', "--episodes", 1, "--diagnose"
     printed = run("eval", "starter", "pass", *options, "--out", "run", cwd=tmp_path).stdout
-    assert "no accounts to show" in printed and "Report:  run/report.html" in printed
+    assert "Mean of a game" in printed and "Report:  run/report.html" in printed
     page.goto((tmp_path / "run/report.html").as_uri())
     page.get_by_role("link", name="Watch game 1").first.click()
     expect(page.frame_locator("iframe").locator("body")).to_contain_text("starter", timeout=60_000)
