@@ -7,7 +7,7 @@ from croprl_league.sim import field, market, names
 from croprl_league.sim.state import Array, Game
 
 _CROPS = range(1, names.CROP_ROWS)
-_CROWDING = 0.15  # harvests of its own that each other farm adds to a crop's usual supply
+_CROWDING = 0.1  # harvests of its own that each other farm adds to a crop's usual supply
 
 
 class Almanac:

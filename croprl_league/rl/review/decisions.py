@@ -12,8 +12,8 @@ from croprl_league.replays.replay import Replay
 from croprl_league.rl.lookahead import Futures
 from croprl_league.rl.review.almanac import Almanac
 from croprl_league.rl.review.compiled import playouts
-from croprl_league.rl.review.compiled.farmer import HABITS
 from croprl_league.rl.review.compiled.playouts import FARMERS_CHOICE
+from croprl_league.rl.review.neighbours import Neighbours
 from croprl_league.sim import names
 from croprl_league.sim.state import Array
 
@@ -21,8 +21,6 @@ Moves = tuple[int, ...]  # the next ones in this month, after which the farmer t
 
 # Futures end after this many months, and up to 11 more. So no place in the calendar gains by where they are cut off.
 _SHORTEST_FUTURE = 9
-_TASTE_SPREAD = 0.15  # neighbours don't all think as the farmer does
-_UNSEEN_PLANTINGS = 0.5  # of each crop, added to those that a neighbour was seen to make
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ class Decision:
     seen: Any  # the observation
     played: int
     ends_month: bool  # so whatever was left undone stayed undone
-    plantings: Array  # (players, crops): those seen so far
+    neighbours: Neighbours
 
     @property
     def as_played(self) -> Moves:
@@ -39,17 +37,15 @@ class Decision:
 
 
 def decisions(replay: Replay, seat: int) -> Iterator[Decision]:
-    plantings, fields = np.zeros((replay.seats, names.CROP_ROWS)), [(names.FALLOW, 0)] * replay.seats
+    neighbours, configuration = Neighbours.unknown(replay.seats), replay.configuration
     after = replay.observation(0, seat)
     for step in range(len(replay)):
         if not replay.was_asked(step, seat) or any(one.seat == seat and one.step <= step for one in replay.failures):
             return
         seen, played, after = after, read_action(replay.action(step, seat)).id, replay.observation(step + 1, seat)
-        for other, farm in enumerate(seen.farms):
-            crop, age = farm.active_crop_type, farm.crop_age_months
-            plantings[other, crop] += crop != fields[other][0] or age < fields[other][1]
-            fields[other] = crop, age
-        yield Decision(step, seen, played, after.months_elapsed > seen.months_elapsed or after.done, plantings.copy())
+        yield Decision(step, seen, played, after.months_elapsed > seen.months_elapsed or after.done, neighbours)
+        sales = {one["crop"]: one["tons"] for one in replay.events(step, seat) if one["kind"] == "sold"}
+        neighbours = neighbours.after(seen, after, sales, configuration)
 
 
 class Judge:
@@ -66,20 +62,11 @@ class Judge:
         )
         games["rules"]["max_months"] = ends
         almanacs = self._almanac.pages(seen.months_elapsed, ends, seen.inflation_factor)
-        habits = _habits(decision.plantings, samples, rng)
+        habits = decision.neighbours.habits(samples, rng)
+        decision.neighbours.stock(games, seat, habits)
         habits["stores"][:, seat], habits["taste"][:, seat] = 1, 1.0
         moves, scores = np.full((len(options), seen.slots_left), FARMERS_CHOICE), np.empty((len(options), samples))
         for row, option in zip(moves, options, strict=True):
             row[: len(option)] = option[: len(row)]
         playouts.play_options(games, seat, moves, almanacs, habits, games[:1].copy(), scores)
         return scores, playouts.farmers_choice(games, seat, almanacs, habits)
-
-
-def _habits(plantings: Array, samples: int, rng: np.random.Generator) -> Array:
-    """(samples, players). A neighbour leans to the crops that it has grown before, and half of them store."""
-    counts = plantings[:, 1:] + _UNSEEN_PLANTINGS
-    habits = np.zeros((samples, len(plantings)), HABITS)
-    leaning = 0.8 + counts / counts.sum(axis=1, keepdims=True)
-    habits["taste"][..., 1:] = leaning * rng.lognormal(0, _TASTE_SPREAD, (samples, *counts.shape))
-    habits["stores"] = rng.integers(2, size=habits.shape)
-    return habits

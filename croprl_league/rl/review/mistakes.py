@@ -1,6 +1,7 @@
-"""Which decisions were mistakes: a quick look at all, and a long one, on fresh futures, at the doubtful ones."""
+"""Which decisions were mistakes: a quick look at all, and longer ones, on fresh futures, at the doubtful ones."""
 
 from collections.abc import Iterator
+from heapq import nlargest
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -12,8 +13,8 @@ from croprl_league.rl.review.decisions import Decision, Judge, Moves, decisions
 from croprl_league.sim import names
 from croprl_league.sim.state import Array
 
-FIRST_SAMPLES, SECOND_SAMPLES = 24, 300  # multiples of 12, the number of places at which futures are cut off
-MOST_LOOKED_AT = 40  # decisions, in the long look
+SAMPLES = 24, 60, 300  # in each look; multiples of 12, the number of places at which futures are cut off
+LOOKED_AT = 120, 36  # decisions, in the second look and the last
 LEAST_COST = 350.0  # rupees, before inflation: the farmer's own judgement is no finer than this
 DOUBT = 3.0  # standard errors by which a cost must be clear of nothing
 _RIVAL_OPTIONS = 3
@@ -32,6 +33,7 @@ class _Suspect(NamedTuple):
     promise: float
     decision: Decision
     options: list[int]
+    later: Moves  # what the bot went on to do that month
 
 
 def find_mistakes(replay: Replay, seat: int) -> list[Mistake]:
@@ -39,11 +41,15 @@ def find_mistakes(replay: Replay, seat: int) -> list[Mistake]:
     judge, made = Judge(replay.configuration, replay.seats, seat), list(decisions(replay, seat))
     # Advice is one move, so storing is advised only to a bot that knows how to sell again.
     barred = {names.POST_MESSAGE} | ({names.HARVEST_STORE} - _follow_ups(made))
-    suspects = [suspect for decision in made if (suspect := _first_look(judge, decision, barred))]
-    suspects.sort(key=lambda suspect: -suspect.promise)
-    found = [_second_look(judge, one, _rest_of_month(made, one.decision.step)) for one in suspects[:MOST_LOOKED_AT]]
+    suspects = [suspect for one in made if (suspect := _first_look(judge, one, barred, _rest_of_month(made, one.step)))]
+    suspects = [_second_look(judge, suspect) for suspect in nlargest(LOOKED_AT[0], suspects, key=_promise)]
+    found = [_last_look(judge, suspect) for suspect in nlargest(LOOKED_AT[1], suspects, key=_promise)]
     costliest_first = sorted(filter(None, found), key=lambda mistake: -mistake.cost)
     return list(_without_repeats(costliest_first, made, replay.configuration))
+
+
+def _promise(suspect: _Suspect) -> float:
+    return suspect.promise
 
 
 def _rest_of_month(made: list[Decision], step: int) -> Moves:
@@ -68,29 +74,27 @@ def _follow_ups(made: list[Decision]) -> set[int]:
     return {names.HARVEST_STORE} if any(one.played == names.SELL_INVENTORY for one in made) else set()
 
 
-def _first_look(judge: Judge, decision: Decision, barred: set[int]) -> _Suspect | None:
+def _first_look(judge: Judge, decision: Decision, barred: set[int], later: Moves) -> _Suspect | None:
     others = [one for one in decision.seen.legal_actions if one != decision.played and one not in barred]
     if not others:
         return None
-    scores, usual = judge.scores(decision, [decision.as_played, *zip(others)], FIRST_SAMPLES, seed=1)
+    scores, usual = judge.scores(decision, [decision.as_played, *zip(others)], SAMPLES[0], seed=1)
     gain, error = _gains(scores)
-    hope = gain + error
+    hope = gain + 2 * error
     if hope.max() < LEAST_COST:
         return None
     best = [others[index] for index in np.argsort(-hope)[:_RIVAL_OPTIONS]]
-    return _Suspect(float(hope.max()), decision, list(dict.fromkeys([usual] * (usual in others) + best)))
+    return _Suspect(float(hope.max()), decision, list(dict.fromkeys([usual] * (usual in others) + best)), later)
 
 
-def _second_look(judge: Judge, suspect: _Suspect, later: Moves) -> Mistake | None:
-    """`later` is what the bot went on to do that month."""
+def _second_look(judge: Judge, suspect: _Suspect) -> _Suspect:
+    gain, error, _ = _weigh(judge, suspect, SAMPLES[1], seed=2)
+    return suspect._replace(promise=float((gain + error).max()))
+
+
+def _last_look(judge: Judge, suspect: _Suspect) -> Mistake | None:
     decision, options = suspect.decision, suspect.options
-    # A move cost nothing if the better one could still follow it, or if the bot's own next moves justified it.
-    defences = [decision.as_played]
-    if not decision.ends_month:
-        defences += dict.fromkeys([(decision.played, *later), *((decision.played, one) for one in options)])
-    scores, usual = judge.scores(decision, [*defences, *zip(options)], SECOND_SAMPLES, seed=2)
-    defence = scores[: len(defences)].mean(axis=1).argmax()
-    gain, error = _gains(scores[[defence, *range(len(defences), len(scores))]])
+    gain, error, usual = _weigh(judge, suspect, SAMPLES[2], seed=3)
     best = int(gain.argmax())
     # Most of a month's moves may come in any order, so several score alike. The most urgent is the one to name.
     if usual in options and gain[options.index(usual)] >= gain[best] - error[best] / 2:
@@ -100,6 +104,18 @@ def _second_look(judge: Judge, suspect: _Suspect, later: Moves) -> Mistake | Non
     played = names.ACTION_NAMES[decision.played] if 0 <= decision.played < names.ACTION_COUNT else "UNREADABLE"
     cost, margin = round(float(gain[best])), round(1.96 * float(error[best]))
     return Mistake(decision.step, played, names.ACTION_NAMES[options[best]], cost, margin, decision.seen.months_elapsed)
+
+
+def _weigh(judge: Judge, suspect: _Suspect, samples: int, seed: int) -> tuple[Array, Array, int]:
+    """Each option's gain over what was played, its standard error, and the farmer's own choice."""
+    decision, options = suspect.decision, suspect.options
+    # A move cost nothing if the better one could still follow it, or if the bot's own next moves justified it.
+    defences = [decision.as_played]
+    if not decision.ends_month:
+        defences += dict.fromkeys([(decision.played, *suspect.later), *((decision.played, one) for one in options)])
+    scores, usual = judge.scores(decision, [*defences, *zip(options)], samples, seed)
+    defence = scores[: len(defences)].mean(axis=1).argmax()
+    return *_gains(scores[[defence, *range(len(defences), len(scores))]]), usual
 
 
 def _gains(scores: Array) -> tuple[Array, Array]:

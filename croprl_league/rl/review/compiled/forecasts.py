@@ -29,12 +29,13 @@ def expected_spot(game: Game, crop: int, ahead: int) -> float:
 
 @rule
 def expected_supply(game: Game, seat: int, crop: int, ahead: int) -> float:
-    """That others, and this farm's own queue, will have put on the market by then. Their stores can't be seen."""
-    plant, supply = game.crops[crop], game.markets[crop].backlog + game.farms[seat].queued[crop]
+    """That the queues, and the others' fields, will have put on the market by then. Stores can't be seen."""
+    plant, supply = game.crops[crop], game.markets[crop].backlog
     for month in range(ahead + 1):
         supply *= game.rules.supply_carry_over if month else 1.0
         for other in range(game.players):
             farm = game.farms[other]
+            supply += 0.0 if month else farm.queued[crop]
             ripens = farm.crop == crop and max(0, plant.growth_months - farm.age) == month
             if ripens and other != seat and farm.standing == names.PLAYING:
                 supply += NEIGHBOURS_HARVEST * plant.base_yield_tons
