@@ -17,7 +17,7 @@ from croprl_league.rl.review.neighbours import Neighbours
 from croprl_league.sim import names
 from croprl_league.sim.state import Array
 
-Moves = tuple[int, ...]  # the next ones in this month, after which the farmer takes over
+Moves = tuple[int, ...]  # one for each of the coming slots, after which the farmer takes over
 
 # Futures end after this many months, and up to 11 more. So no place in the calendar gains by where they are cut off.
 _SHORTEST_FUTURE = 9
@@ -33,7 +33,7 @@ class Decision:
 
     @property
     def as_played(self) -> Moves:
-        return (self.played, *[names.WAIT] * (self.seen.slots_left if self.ends_month else 0))
+        return (self.played, *[names.WAIT] * (self.seen.slots_left - 1 if self.ends_month else 0))
 
 
 def decisions(replay: Replay, seat: int) -> Iterator[Decision]:
@@ -65,8 +65,11 @@ class Judge:
         habits = decision.neighbours.habits(samples, rng)
         decision.neighbours.stock(games, seat, habits)
         habits["stores"][:, seat], habits["taste"][:, seat] = 1, 1.0
-        moves, scores = np.full((len(options), seen.slots_left), FARMERS_CHOICE), np.empty((len(options), samples))
+        moves, scores = (
+            np.full((len(options), max(map(len, options))), FARMERS_CHOICE),
+            np.empty((len(options), samples)),
+        )
         for row, option in zip(moves, options, strict=True):
-            row[: len(option)] = option[: len(row)]
+            row[: len(option)] = option
         playouts.play_options(games, seat, moves, almanacs, habits, games[:1].copy(), scores)
         return scores, playouts.farmers_choice(games, seat, almanacs, habits)

@@ -18,6 +18,7 @@ LOOKED_AT = 120, 36  # decisions, in the second look and the last
 LEAST_COST = 350.0  # rupees, before inflation: the farmer's own judgement is no finer than this
 DOUBT = 3.0  # standard errors by which a cost must be clear of nothing
 _RIVAL_OPTIONS = 3
+_PLAN_MONTHS = 4
 
 
 class Mistake(msgspec.Struct):
@@ -33,7 +34,7 @@ class _Suspect(NamedTuple):
     promise: float
     decision: Decision
     options: list[int]
-    later: Moves  # what the bot went on to do that month
+    plan: Moves  # see _own_plan
 
 
 def find_mistakes(replay: Replay, seat: int) -> list[Mistake]:
@@ -41,7 +42,7 @@ def find_mistakes(replay: Replay, seat: int) -> list[Mistake]:
     judge, made = Judge(replay.configuration, replay.seats, seat), list(decisions(replay, seat))
     # Advice is one move, so storing is advised only to a bot that knows how to sell again.
     barred = {names.POST_MESSAGE} | ({names.HARVEST_STORE} - _follow_ups(made))
-    suspects = [suspect for one in made if (suspect := _first_look(judge, one, barred, _rest_of_month(made, one.step)))]
+    suspects = [suspect for one in made if (suspect := _first_look(judge, one, barred, _own_plan(made, one.step)))]
     suspects = [_second_look(judge, suspect) for suspect in nlargest(LOOKED_AT[0], suspects, key=_promise)]
     found = [_last_look(judge, suspect) for suspect in nlargest(LOOKED_AT[1], suspects, key=_promise)]
     costliest_first = sorted(filter(None, found), key=lambda mistake: -mistake.cost)
@@ -52,9 +53,11 @@ def _promise(suspect: _Suspect) -> float:
     return suspect.promise
 
 
-def _rest_of_month(made: list[Decision], step: int) -> Moves:
-    month = made[step].seen.months_elapsed
-    return tuple(one.played for one in takewhile(lambda one: one.seen.months_elapsed == month, made[step + 1 :]))
+def _own_plan(made: list[Decision], step: int) -> Moves:
+    """What the bot did from this step, for a few months. Slots that a month didn't use are waits."""
+    end = made[step].seen.months_elapsed + _PLAN_MONTHS
+    coming = takewhile(lambda one: one.seen.months_elapsed <= end, made[step:])
+    return tuple(move for one in coming for move in one.as_played)
 
 
 def _without_repeats(mistakes: list[Mistake], made: list[Decision], configuration: Any) -> Iterator[Mistake]:
@@ -74,7 +77,7 @@ def _follow_ups(made: list[Decision]) -> set[int]:
     return {names.HARVEST_STORE} if any(one.played == names.SELL_INVENTORY for one in made) else set()
 
 
-def _first_look(judge: Judge, decision: Decision, barred: set[int], later: Moves) -> _Suspect | None:
+def _first_look(judge: Judge, decision: Decision, barred: set[int], plan: Moves) -> _Suspect | None:
     others = [one for one in decision.seen.legal_actions if one != decision.played and one not in barred]
     if not others:
         return None
@@ -84,7 +87,7 @@ def _first_look(judge: Judge, decision: Decision, barred: set[int], later: Moves
     if hope.max() < LEAST_COST:
         return None
     best = [others[index] for index in np.argsort(-hope)[:_RIVAL_OPTIONS]]
-    return _Suspect(float(hope.max()), decision, list(dict.fromkeys([usual] * (usual in others) + best)), later)
+    return _Suspect(float(hope.max()), decision, list(dict.fromkeys([usual] * (usual in others) + best)), plan)
 
 
 def _second_look(judge: Judge, suspect: _Suspect) -> _Suspect:
@@ -110,9 +113,9 @@ def _weigh(judge: Judge, suspect: _Suspect, samples: int, seed: int) -> tuple[Ar
     """Each option's gain over what was played, its standard error, and the farmer's own choice."""
     decision, options = suspect.decision, suspect.options
     # A move cost nothing if the better one could still follow it, or if the bot's own next moves justified it.
-    defences = [decision.as_played]
-    if not decision.ends_month:
-        defences += dict.fromkeys([(decision.played, *suspect.later), *((decision.played, one) for one in options)])
+    this_month = suspect.plan[: decision.seen.slots_left]
+    defences = list(dict.fromkeys([decision.as_played, this_month, suspect.plan]))
+    defences += [] if decision.ends_month else [(decision.played, one) for one in options]
     scores, usual = judge.scores(decision, [*defences, *zip(options)], samples, seed)
     defence = scores[: len(defences)].mean(axis=1).argmax()
     return *_gains(scores[[defence, *range(len(defences), len(scores))]]), usual

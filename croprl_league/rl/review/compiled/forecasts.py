@@ -31,12 +31,13 @@ def expected_spot(game: Game, crop: int, ahead: int) -> float:
 def expected_supply(game: Game, seat: int, crop: int, ahead: int) -> float:
     """That the queues, and the others' fields, will have put on the market by then. Stores can't be seen."""
     plant, supply = game.crops[crop], game.markets[crop].backlog
-    for month in range(ahead + 1):
+    last = game.rules.max_months - 1 - game.month  # in the last month, all that stands is sold
+    for month in range(min(ahead, last) + 1):
         supply *= game.rules.supply_carry_over if month else 1.0
         for other in range(game.players):
             farm = game.farms[other]
             supply += 0.0 if month else farm.queued[crop]
-            ripens = farm.crop == crop and max(0, plant.growth_months - farm.age) == month
+            ripens = farm.crop == crop and min(max(0, plant.growth_months - farm.age), last) == month
             if ripens and other != seat and farm.standing == names.PLAYING:
                 supply += NEIGHBOURS_HARVEST * plant.base_yield_tons
     return supply

@@ -12,7 +12,7 @@ FARMERS_CHOICE = -99  # as a move: whatever the farmer would do
 def play_options(
     games: Array, seat: int, options: Array, almanacs: Array, habits: Array, scratch: Array, scores: Array
 ) -> None:
-    """Fill `scores` (options, n). An option is the seat's moves for the rest of this month, (options, slots).
+    """Fill `scores` (options, n). An option is the seat's moves in each of the coming slots, (options, slots).
 
     `almanacs` is (n,), `habits` is (n, players), and `scratch` is a batch of one game.
     """
@@ -31,7 +31,7 @@ def farmers_choice(games: Array, seat: int, almanacs: Array, habits: Array) -> i
 @rule
 def _play_out(game: Game, seat: int, moves: Array, almanac: Page, habits: Array) -> None:
     """Farms take their whole month in turn, so that when a month ends never depends on the option."""
-    own, first_month = game.farms[seat], game.month
+    own, first_month, used = game.farms[seat], game.month, 0
     crop_before, age_before = own.crop, own.age
     while game.ending == names.RUNNING and own.standing == names.PLAYING:
         crop, age = own.crop, own.age
@@ -39,7 +39,9 @@ def _play_out(game: Game, seat: int, moves: Array, almanac: Page, habits: Array)
             mover = (seat + turn + game.month - first_month) % game.players
             deciding = mover == seat and game.month == first_month
             for slot in range(game.rules.action_slots - game.slot):
-                planned = moves[slot] if deciding else FARMERS_CHOICE
+                planned = moves[used + slot] if mover == seat and used + slot < len(moves) else FARMERS_CHOICE
+                if planned != FARMERS_CHOICE and not deciding and actions.refusal(game, own, planned) != names.LEGAL:
+                    planned = FARMERS_CHOICE  # this future has gone another way than the real game
                 action = choose(game, mover, almanac, habits[mover]) if planned == FARMERS_CHOICE else planned
                 if game.farms[mover].standing != names.PLAYING or (action == names.WAIT and planned != names.WAIT):
                     break
@@ -48,6 +50,7 @@ def _play_out(game: Game, seat: int, moves: Array, almanac: Page, habits: Array)
                 crop, age, own.crop, own.age = own.crop, own.age, crop_before, age_before
         if game.month == first_month:
             own.crop, own.age = crop, age
+        used += game.rules.action_slots - game.slot
         flow.end_month(game, names.TERMINATED if game.month + 1 >= game.rules.max_months else names.RUNNING)
     if own.standing == names.PLAYING:
         money.revalue(game, own)
