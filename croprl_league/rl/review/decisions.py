@@ -65,10 +65,8 @@ class Judge:
         habits = decision.neighbours.habits(samples, rng)
         decision.neighbours.stock(games, seat, habits)
         habits["stores"][:, seat], habits["taste"][:, seat] = 1, 1.0
-        moves, scores = (
-            np.full((len(options), max(map(len, options))), FARMERS_CHOICE),
-            np.empty((len(options), samples)),
-        )
+        moves = np.full((len(options), max(map(len, options))), FARMERS_CHOICE)
+        scores = np.empty((len(options), samples))
         for row, option in zip(moves, options, strict=True):
             row[: len(option)] = option
         playouts.play_options(games, seat, moves, almanacs, habits, games[:1].copy(), scores)
