@@ -13,3 +13,4 @@ wireClassList(document.querySelector("#class-list"));
 wireInvitations();
 wireForms();
 keepFresh();
+document.documentElement.classList.add("wired");
