@@ -7,6 +7,7 @@ from croprl_league.sim import field, market, names
 from croprl_league.sim.state import Array, Game
 
 _CROPS = range(1, names.CROP_ROWS)
+_HASTE = 0.6  # a farmer with no plan values a month at this share of a planner's, and so seldom leaves one idle
 _CROWDING = 0.1  # harvests of its own that each other farm adds to a crop's usual supply
 
 
@@ -20,8 +21,11 @@ class Almanac:
                 self._page["tons"][0, crop, month], self._page["costs"][0, crop, month] = tons, costs
                 self._profits[crop, month] = _usual_revenue(game, crop, month, tons) - costs
 
-    def pages(self, start: int, ends: Array, inflation: float) -> Array:
-        """(n,) of ALMANAC, for games that go from the month `start` to each of `ends`."""
+    def pages(self, start: int, ends: Array, plans: Array, inflation: float) -> Array:
+        """(n,) of ALMANAC, for games that go from the month `start` to each of `ends`.
+
+        Where `plans` is false, every month is worth the same, so the farmer just grows what pays best now.
+        """
         lengths, which = np.unique(ends - start, return_inverse=True)
         pages, growth = self._page.repeat(len(lengths)), self._game.crops["growth_months"][1:]
         worth = np.zeros((len(lengths), LONGEST_PLAN + 1))
@@ -30,7 +34,9 @@ class Almanac:
             planted = (inflation * self._profits[1:, (start + now) % 12] + later) * (now + growth <= lengths[:, None])
             worth[:, now] = np.maximum(worth[:, now + 1], planted.max(axis=1))
         pages["start"], pages["worth"] = start, worth
-        return pages[which]
+        pages, left = pages[which], np.maximum(lengths[:, None] - np.arange(LONGEST_PLAN + 1), 0)
+        pages["worth"][~plans] = (_HASTE * worth[:, :1] * left / lengths[:, None])[which[~plans]]
+        return pages
 
 
 def _usual_harvest(game: Game, crop: int, planted: int) -> tuple[float, float]:

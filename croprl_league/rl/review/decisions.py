@@ -48,9 +48,15 @@ def decisions(replay: Replay, seat: int) -> Iterator[Decision]:
         neighbours = neighbours.after(seen, after, sales, configuration)
 
 
+def with_plans(samples: int) -> Array:
+    """In half of the futures the farmers plan the year, and in the others they don't."""
+    return np.arange(samples) // 12 % 2 == 0
+
+
 class Judge:
-    def __init__(self, configuration: Any, seats: int, seat: int) -> None:
-        self._configuration, self._seat = configuration, seat
+    def __init__(self, configuration: Any, seats: int, seat: int, stores: bool = True) -> None:
+        """`stores` is whether the bot knows how to use its store."""
+        self._configuration, self._seat, self._stores = configuration, seat, stores
         self._almanac = Almanac(unopened_game(configuration, seats)[0])
 
     def scores(self, decision: Decision, options: Sequence[Moves], samples: int, seed: int) -> tuple[Array, int]:
@@ -61,10 +67,10 @@ class Judge:
             seen.months_elapsed + _SHORTEST_FUTURE + np.arange(samples) % 12, games["rules"]["max_months"]
         )
         games["rules"]["max_months"] = ends
-        almanacs = self._almanac.pages(seen.months_elapsed, ends, seen.inflation_factor)
+        almanacs = self._almanac.pages(seen.months_elapsed, ends, with_plans(samples), seen.inflation_factor)
         habits = decision.neighbours.habits(samples, rng)
         decision.neighbours.stock(games, seat, habits)
-        habits["stores"][:, seat], habits["taste"][:, seat] = 1, 1.0
+        habits["stores"][:, seat], habits["taste"][:, seat] = self._stores, 1.0
         moves = np.full((len(options), max(map(len, options))), FARMERS_CHOICE)
         scores = np.empty((len(options), samples))
         for row, option in zip(moves, options, strict=True):

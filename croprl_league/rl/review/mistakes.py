@@ -9,14 +9,14 @@ import msgspec
 import numpy as np
 
 from croprl_league.replays.replay import Replay
-from croprl_league.rl.review.decisions import Decision, Judge, Moves, decisions
+from croprl_league.rl.review.decisions import Decision, Judge, Moves, decisions, with_plans
 from croprl_league.sim import names
 from croprl_league.sim.state import Array
 
-SAMPLES = 24, 60, 300  # in each look; multiples of 12, the number of places at which futures are cut off
+SAMPLES = 24, 72, 336  # in each look. Futures are cut off in 12 places, and played in 2 styles
 LOOKED_AT = 120, 36  # decisions, in the second look and the last
 LEAST_COST = 350.0  # rupees, before inflation: the farmer's own judgement is no finer than this
-DOUBT = 3.0  # standard errors by which a cost must be clear of nothing
+DOUBT = 2.5  # standard errors by which a cost must be clear of nothing
 _RIVAL_OPTIONS = 3
 _PLAN_MONTHS = 4
 
@@ -39,9 +39,11 @@ class _Suspect(NamedTuple):
 
 def find_mistakes(replay: Replay, seat: int) -> list[Mistake]:
     """Costliest first. The same replay always gives the same list."""
-    judge, made = Judge(replay.configuration, replay.seats, seat), list(decisions(replay, seat))
+    made = list(decisions(replay, seat))
     # Advice is one move, so storing is advised only to a bot that knows how to sell again.
-    barred = {names.POST_MESSAGE} | ({names.HARVEST_STORE} - _follow_ups(made))
+    stores = any(one.played == names.SELL_INVENTORY for one in made)
+    barred = {names.POST_MESSAGE} if stores else {names.POST_MESSAGE, names.HARVEST_STORE}
+    judge = Judge(replay.configuration, replay.seats, seat, stores)
     suspects = [suspect for one in made if (suspect := _first_look(judge, one, barred, _own_plan(made, one.step)))]
     suspects = [_second_look(judge, suspect) for suspect in nlargest(LOOKED_AT[0], suspects, key=_promise)]
     found = [_last_look(judge, suspect) for suspect in nlargest(LOOKED_AT[1], suspects, key=_promise)]
@@ -71,10 +73,6 @@ def _without_repeats(mistakes: list[Mistake], made: list[Decision], configuratio
                 continue
             told |= {mistake.month - age} if age < crop.growthMonths else set()
         yield mistake
-
-
-def _follow_ups(made: list[Decision]) -> set[int]:
-    return {names.HARVEST_STORE} if any(one.played == names.SELL_INVENTORY for one in made) else set()
 
 
 def _first_look(judge: Judge, decision: Decision, barred: set[int], plan: Moves) -> _Suspect | None:
@@ -118,7 +116,11 @@ def _weigh(judge: Judge, suspect: _Suspect, samples: int, seed: int) -> tuple[Ar
     defences += [] if decision.ends_month else [(decision.played, one) for one in options]
     scores, usual = judge.scores(decision, [*defences, *zip(options)], samples, seed)
     defence = scores[: len(defences)].mean(axis=1).argmax()
-    return *_gains(scores[[defence, *range(len(defences), len(scores))]]), usual
+    # Advice must hold whether or not the bot plans ahead after taking it, so each option gets the lesser gain.
+    compared, plans = scores[[defence, *range(len(defences), len(scores))]], with_plans(samples)
+    planning, hasty = np.array(_gains(compared[:, plans])), np.array(_gains(compared[:, ~plans]))
+    gain, error = np.where(planning[0] < hasty[0], planning, hasty)
+    return gain, error, usual
 
 
 def _gains(scores: Array) -> tuple[Array, Array]:
