@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from croprl_league.errors import InputError as InputError
     from croprl_league.errors import RunnerError as RunnerError
     from croprl_league.league.check import Checkup as Checkup
+    from croprl_league.notes import annotate as annotate
     from croprl_league.replays.replay import Replay as Replay
     from croprl_league.replays.replay import load_replay as load_replay
 
@@ -51,6 +52,7 @@ _MODULES = {
     "api.playing": ("play",),
     "api.folders": ("open_run",),
     "replays.replay": ("load_replay", "Replay"),
+    "notes": ("annotate",),
     "errors": ("InputError", "RunnerError"),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

@@ -43,10 +43,12 @@ def _print_games(checkup: "Checkup") -> None:
             amount(seat.score),
             amount(checkup.rival_scores[name]),
             _NOT_MEASURED if checkup.illegal_actions is None else sum(seat.illegal.values()),
+            *[sum(seat.fallbacks.values())] * bool(checkup.fallbacks),
         )
         for name, seat in checkup.games.items()
     ]
-    print_table(["Climate", "Seat", "Status", "Score", f"Best {checkup.rival}", "Illegal actions"], rows, left=3)
+    headings = ["Climate", "Seat", "Status", "Score", f"Best {checkup.rival}", "Illegal actions"]
+    print_table(headings + ["Fallbacks"] * bool(checkup.fallbacks), rows, left=3)
 
 
 def _print_checkup(checkup: "Checkup") -> None:
@@ -60,6 +62,7 @@ def _print_checkup(checkup: "Checkup") -> None:
         "Slowest step": [f"{1000 * checkup.slowest_step:,.1f} ms"],
         "Memory": [f"{checkup.peak_memory / 2**20:,.0f} MB with Python and its libraries"] * bool(checkup.peak_memory),
         "Illegal actions": [_NOT_MEASURED if checkup.illegal_actions is None else illegal or "none", *checkup.refusals],
+        "Fallbacks": [f"{reason} ({count:,})" for reason, count in checkup.fallbacks.items()],
         "Same seed twice": [] if failed or checkup.repeats is None else [repeats],
         "Under env.run": checkup.kaggle_differences or ["no difference found"],
     }

@@ -38,6 +38,7 @@ class Checkup(msgspec.Struct):
     slowest_step: float  # seconds, with its loading
     peak_memory: int  # bytes
     illegal_actions: dict[str, int] | None  # by reason; None if the game doesn't count them
+    fallbacks: dict[str, int]  # by reason
     refusals: list[str]  # the first few, in the game's words
     repeats: bool | None  # whether one seed, played twice, gave one score; None if the game itself can't repeat
     warnings: list[str]
@@ -81,6 +82,7 @@ def check_bot(executor: Executor, conditions: Conditions, bot: Bot) -> Checkup:
         slowest_step=max(seat.slowest_step for seat in own),
         peak_memory=max(seat.peak_memory for seat in own),
         illegal_actions=dict(illegal) if game.counts_illegal_actions else None,
+        fallbacks=dict(sum((Counter(seat.fallbacks) for seat in own), Counter[str]())),
         refusals=remarks_in("\n".join(seat.log for seat in own)),
         repeats=None if game.why_unrepeatable else again.seats[0].score == own[0].score,
         warnings=warnings([bot], [probe], game) + _rival_failures(rivals),

@@ -26,6 +26,7 @@ class Pair(NamedTuple):
     score: tuple[float, ...]
     placing: tuple[float, ...]  # 1 is first; bots that tie share the mean of their places
     failed: tuple[bool, ...]
+    fallbacks: tuple[int, ...]
     climate: str
     opponents: frozenset[str]
 
@@ -53,6 +54,7 @@ class Comparison(msgspec.Struct):
     games: int
     equal_seeds: int  # on which the two scored exactly alike
     failures: dict[str, int]
+    fallbacks: dict[str, int]
     overall: Contrast
     opponents: dict[str, Contrast]
     climates: dict[str, Contrast]
@@ -105,6 +107,7 @@ class Trial:
             games=2 * len(pairs),
             equal_seeds=sum(pair.score[0] == pair.score[1] for pair in pairs),
             failures={name: sum(pair.failed[side] for pair in pairs) for side, name in enumerate((new, old))},
+            fallbacks={name: sum(pair.fallbacks[side] for pair in pairs) for side, name in enumerate((new, old))},
             overall=_contrast(pairs),
             opponents={name: _contrast(some) for name, some in by_opponent.items() if some},
             climates={name: _contrast(some) for name, some in by_climate.items() if some},
@@ -152,6 +155,7 @@ def _pair(games: list[StoredGame], new_id: int) -> Pair:
         score=tuple(with_forfeits_scored(scores)[:, seat].tolist()),
         placing=tuple(float(placings(table)[seat]) for table in scores),
         failed=tuple((scores[:, seat] == FORFEIT).tolist()),
+        fallbacks=tuple(sum(game.seats[seat].details.fallbacks.values()) for game in games),
         climate=games[0].climate,
         opponents=frozenset(one.bot for one in games[0].seats if one.bot_id != new_id),
     )

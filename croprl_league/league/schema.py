@@ -62,6 +62,14 @@ MIGRATIONS = (
         seats BLOB NOT NULL,
         PRIMARY KEY (series, last_game)
     );
+    CREATE TABLE noted_seats (    -- only those whose bots attached notes to their answers
+        game INTEGER NOT NULL REFERENCES games,
+        seat INTEGER NOT NULL,
+        fallbacks INTEGER NOT NULL,
+        prompt_tokens INTEGER NOT NULL,
+        completion_tokens INTEGER NOT NULL,
+        PRIMARY KEY (game, seat)
+    ) WITHOUT ROWID;
     INSERT OR IGNORE INTO facts
         SELECT 'game', json_quote(json_extract(value, '$.conditions.game')) FROM facts WHERE name = 'plan';
     -- Format 1 gave a failure the step after the one that the bot failed to answer.

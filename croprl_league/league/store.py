@@ -33,6 +33,7 @@ class SeatDetails(msgspec.Struct, omit_defaults=True):
     illegal: dict[str, int] = {}
     accounts: dict[str, dict[str, float]] = {}
     log: str | None = None  # a path relative to the folder
+    fallbacks: dict[str, int] = {}  # by reason
 
 
 class StoredSeat(msgspec.Struct):
@@ -133,10 +134,14 @@ class Store:
             for index, (bot_id, seat) in enumerate(zip(bot_ids, result.seats, strict=True)):
                 slug = re.sub(r"[^A-Za-z0-9_-]+", "_", seat.bot)[:40]
                 log = self._write(f"logs/{stem}-seat{index}-{slug}.log", seat.log.encode())
-                details = msgspec.json.encode(SeatDetails(seat.failure, seat.illegal, seat.accounts, log)).decode()
+                kept = SeatDetails(seat.failure, seat.illegal, seat.accounts, log, seat.fallbacks)
+                details = msgspec.json.encode(kept).decode()
                 figures = seat.score, seat.status, seat.slowest_step, sum(seat.illegal.values())
                 self.db.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)", (game, index, bot_id, *figures))
                 self.db.execute("INSERT INTO seat_details VALUES (?, ?, ?)", (game, index, details))
+                if seat.notes:
+                    counts = sum(seat.fallbacks.values()), seat.prompt_tokens, seat.completion_tokens
+                    self.db.execute("INSERT INTO noted_seats VALUES (?, ?, ?, ?, ?)", (game, index, *counts))
         return game
 
     def has_game(self, number: int, series: str = MAIN_SERIES) -> bool:

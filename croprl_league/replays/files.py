@@ -9,6 +9,7 @@ import msgspec
 
 from croprl_league.config.climates import climate_name
 from croprl_league.games.interface import Game, Json
+from croprl_league.replays.notes import Note
 
 FORMAT_VERSION = 1
 
@@ -57,6 +58,7 @@ def encode(
     steps: list[list[Json]],
     seats: Sequence[Outcome],
     game_info: Json | None = None,
+    notes: Sequence[Note] = (),
 ) -> bytes:
     """`game_info` is from `Game.replay_info`."""
     info = (game_info or {}) | {
@@ -76,6 +78,8 @@ def encode(
     replay = game.replay_header() | {"id": str(uuid.uuid4()), "info": info, "configuration": configuration}
     replay["rewards"] = [seat.score for seat in seats]
     replay["statuses"] = [seat.status for seat in seats]
+    if notes:
+        replay["notes"] = sorted(notes, key=lambda note: (note.step, note.seat))
     return compress(msgspec.json.encode(replay | {"steps": steps}))
 
 

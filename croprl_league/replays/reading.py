@@ -47,8 +47,8 @@ class _Header(msgspec.Struct):
 _Shape = Annotated[list[Annotated[list[_Seat], msgspec.Meta(min_length=1)]], msgspec.Meta(min_length=1)]
 
 
-def read_parts(content: bytes, source: str) -> tuple[Json, list[msgspec.Raw]]:
-    """All but the steps, and the text of each step."""
+def read_parts(content: bytes, source: str) -> tuple[Json, list[msgspec.Raw], msgspec.Raw]:
+    """All but the steps and the notes, the text of each step, and the text of the notes."""
     try:
         text = _unpacked(content, source)
         try:
@@ -99,9 +99,9 @@ def _unpacked(content: bytes, source: str) -> bytearray | bytes:
     return text if encoding == "utf-8" else text.decode(encoding).encode()
 
 
-def _parts(text: bytearray | bytes, source: str) -> tuple[Json, list[msgspec.Raw]]:
+def _parts(text: bytearray | bytes, source: str) -> tuple[Json, list[msgspec.Raw], msgspec.Raw]:
     parts = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
-    steps = parts.pop("steps", msgspec.Raw(b"[]"))
+    steps, notes = (parts.pop(key, msgspec.Raw(b"[]")) for key in ("steps", "notes"))
     if sum(map(len, parts.values())) > MAX_VALUES:
         within_limit(b"".join(part for part in parts.values() if len(part) <= MAX_VALUES), source)
     header = {key: parse(part, source) for key, part in parts.items()}
@@ -111,4 +111,4 @@ def _parts(text: bytearray | bytes, source: str) -> tuple[Json, list[msgspec.Raw
         raise InputError(f"{source} has over {MAX_ENTRIES:,} steps of all its seats together, the limit for a replay.")
     if len(set(map(len, msgspec.json.decode(steps, type=_Shape)))) != 1:
         raise InputError(f"{source} is not a Kaggle episode: its steps differ in their number of seats.")
-    return header, msgspec.json.decode(steps, type=list[msgspec.Raw])
+    return header, msgspec.json.decode(steps, type=list[msgspec.Raw]), notes

@@ -18,6 +18,7 @@ from croprl_league.games.bookkeeping import Accounts
 from croprl_league.games.interface import ACTIVE, FAILED, Json
 from croprl_league.games.visibility import visible
 from croprl_league.replays import files, reading, replaying
+from croprl_league.replays.notes import Note, read_notes
 from croprl_league.replays.pages import replay_page
 from croprl_league.replays.verify import first_mismatch
 from croprl_league.structs import structs
@@ -35,7 +36,7 @@ class Replay:
     def __init__(self, content: bytes, source: str = "The replay") -> None:
         """From the bytes of a .json or .json.gz file. `source` names it in errors."""
         self._content, self.source = content, source
-        self.header, self.step_texts = reading.read_parts(content, source)  # the header is all but the steps
+        self.header, self.step_texts, self._notes_text = reading.read_parts(content, source)
         self.game: str = self.header["name"]
         self._entry = lru_cache(4)(lambda index, steps=self.step_texts: reading.parse(steps[index], source))
         self.seats = len(self._entry(0))
@@ -102,6 +103,11 @@ class Replay:
         info = entry[seat or 0].get("info") or {}
         return list(structs(info.get("village_events" if seat is None else "events", [])))
 
+    def note(self, step: int, seat: int) -> Any:
+        """What that bot attached to its answer with `annotate`, or None."""
+        note = self._notes.get((self._checked(step, seat, len(self) - 1), seat))
+        return note and structs(msgspec.to_builtins(msgspec.structs.asdict(note)))
+
     def accounts(self) -> list[Accounts]:
         """By seat, where the score came from. It plays the game again."""
         self.require_sound()
@@ -128,6 +134,7 @@ class Replay:
         if sum(map(len, self.step_texts)) > MAX_WHOLE_VALUES < sum(map(reading.count_values, self.step_texts)):
             raise InputError(f"{self.source} has over {MAX_WHOLE_VALUES:,} values: too many to show, or hold at once.")
         header: Json = msgspec.json.decode(msgspec.json.encode(self.header))
+        header |= {"notes": msgspec.to_builtins(list(self._notes.values()))} if self._notes else {}
         return header | {"steps": [reading.parse(step, self.source) for step in self.step_texts]}
 
     def page(self, mistakes: Sequence[Json] | None = None, file_name: str | None = None) -> str:
@@ -159,6 +166,10 @@ class Replay:
             return msgspec.convert(self.header, files.Facts)
         except msgspec.ValidationError as error:
             raise InputError(f"{self.source} is not a Kaggle episode: {printable(str(error)[:200])}.") from None
+
+    @cached_property
+    def _notes(self) -> dict[tuple[int, int], Note]:
+        return {(note.step, note.seat): note for note in read_notes(self._notes_text, self.source)}
 
     @cached_property
     def _failures_by_status(self) -> list[files.Forfeit]:

@@ -13,4 +13,5 @@ COMPILED_BYTES = 8 * MEGABYTE  # of bytecode and numba's cache, kept from game t
 ACTION_BYTES = 64 * 1024  # as JSON
 ACTION_DEPTH = 16
 ACTION_CONTAINERS = 1000  # Kaggle's games keep every action, and 64 KB of small dicts a step would take gigabytes
+NOTES_BYTES = 8 * MEGABYTE  # of text and messages in one game's notes
 LOG_BYTES = 64 * 1024  # kept for each game: the start and the end

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from croprl_league.config.climates import climate_name
 from croprl_league.games import load_game
@@ -35,6 +35,8 @@ def play(match: Match[Snapshot], launcher: Launcher, steer: Steer | None = None)
     rehearse(match, launcher)
     with Table(match.patience) as table:
         seats = seat_bots(episode, match.seed, dict(enumerate(match.bots)), launcher, table, match.load_once)
+        for seat in table.seats:
+            seat.notebook.room = match.notes_bytes * match.replay
         while ACTIVE in episode.statuses:
             actions, faults = ask_seats(episode, table, seats, step)
             if steer:
@@ -54,14 +56,18 @@ def play(match: Match[Snapshot], launcher: Launcher, steer: Steer | None = None)
             result.log, result.slowest_step = seat.log(), seat.slowest
             result.seconds, result.moves, result.warning = seat.total_seconds, seat.moves, seat.warning
             result.hidden_variables = launcher.hidden_variables(seat)
+            if seat.notebook.notes:
+                result.notes, result.fallbacks = len(seat.notebook.notes), seat.notebook.fallbacks()
+                result.prompt_tokens, result.completion_tokens = seat.notebook.tokens()
     outcome = Result(match.seed, climate_name(match.settings), step, results)
     if match.replay:
         endings = [
             replays.Outcome(one.bot, one.digest, one.score, one.status, astuple(one.failure) if one.failure else None)
             for one in results
         ]
+        notes = [replace(note, seat=index) for index, seat in seats.items() for note in seat.notebook.notes.values()]
         outcome.replay = replays.encode(
-            game, match.settings, match.seed, episode.configuration, states, endings, game.replay_info(episode)
+            game, match.settings, match.seed, episode.configuration, states, endings, game.replay_info(episode), notes
         )
     return outcome
 

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 import msgspec
 
 from croprl_league.games.interface import Json
+from croprl_league.runner import limits
 
 Entrant = TypeVar("Entrant")
 
@@ -22,6 +23,7 @@ class Match(Generic[Entrant]):
     inspect: bool = False  # also measure memory, and note what plain env.run would do differently
     load_once: bool = True  # false where bots may be hostile: see "Loading once" in docs/running-bots.md
     patience: float | None = None  # seconds of thinking after which a bot yields the cores to other games
+    notes_bytes: int = limits.NOTES_BYTES  # for each seat
 
 
 class Failure(msgspec.Struct, frozen=True):
@@ -46,6 +48,10 @@ class SeatResult(msgspec.Struct):
     moves: int = 0  # steps at which it was asked
     refused_moves: int = 0  # of those, the ones that the game complained of
     warning: str = ""  # about how its file is written
+    fallbacks: dict[str, int] = {}  # answers that it called stand-ins, by reason: see croprl_league.annotate
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    notes: int = 0  # how many of its answers had one
 
 
 class Result(msgspec.Struct):

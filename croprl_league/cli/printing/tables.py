@@ -23,6 +23,7 @@ _RIVALS_IN_A_TABLE = 3
 
 def print_standings(ranking: "Ranking", marks: Mapping[str, str] = {}) -> None:
     """`marks` are words to put after some bots' names."""
+    fallbacks = any(row.fallbacks for row in ranking.standings)
     print_table(
         [
             "Bot",
@@ -35,6 +36,7 @@ def print_standings(ranking: "Ranking", marks: Mapping[str, str] = {}) -> None:
             "Wins",
             "Failures",
             "Illegal",
+            *["Fallbacks"] * fallbacks,
             "Slowest step",
         ],
         [
@@ -47,11 +49,14 @@ def print_standings(ranking: "Ranking", marks: Mapping[str, str] = {}) -> None:
                 estimate(row.lead, row.lead_interval, "+"),
                 *(f"{count:,}" for count in (row.games, row.wins, row.failures)),
                 formatting.illegal(row.illegal_actions),
+                *[f"{row.fallbacks:,}"] * fallbacks,
                 formatting.duration(row.slowest_step),
             )
             for row in ranking.standings
         ],
     )
+    for line in formatting.token_counts(ranking):
+        click.echo(line)
 
 
 def print_close_calls(ranking: "Ranking", remedy: str = "More --episodes") -> None:
@@ -80,12 +85,14 @@ def print_breakdowns(ranking: "Ranking") -> None:
 def print_seats(game_name: str, game: StoredGame) -> None:
     parts = [statement.score_parts(game_name, seat.details.accounts) for seat in game.seats]
     counted = load_game(game_name).counts_illegal_actions
+    fallbacks = any(seat.details.fallbacks for seat in game.seats)
     print_table(
-        ["Seat", "Bot", "Status", "Score", *parts[0], "Illegal actions"],
+        ["Seat", "Bot", "Status", "Score", *parts[0], "Illegal actions", *["Fallbacks"] * fallbacks],
         [
             (
                 *(index, seat.bot, seat.status, amount(seat.score), *map(amount, own.values())),
                 formatting.illegal(sum(seat.details.illegal.values()) if counted else None),
+                *[f"{sum(seat.details.fallbacks.values()):,}"] * fallbacks,
             )
             for index, (seat, own) in enumerate(zip(game.seats, parts, strict=True))
         ],

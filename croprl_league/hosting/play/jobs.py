@@ -16,7 +16,7 @@ from croprl_league.hosting.play import notices
 from croprl_league.hosting.play.tables import Dealer, Field, Table
 from croprl_league.hosting.storage.database import League
 from croprl_league.runner.bots.bot import Bot
-from croprl_league.runner.limits import BOT_BYTES
+from croprl_league.runner.limits import BOT_BYTES, LOG_BYTES
 from croprl_league.runner.results import Match, Result
 from croprl_league.seeds import draw_seed
 
@@ -136,7 +136,10 @@ class Planner:
         bots, game = [self._bot(bot) for bot in ids], self._league.game
         tables = (tuple(bots[start : start + season.players]) for start in range(0, len(bots), season.players))
         return [
-            Match(game, season.settings, seed, table, patience=_PATIENCE_SECONDS, load_once=False) for table in tables
+            Match(
+                game, season.settings, seed, table, patience=_PATIENCE_SECONDS, load_once=False, notes_bytes=LOG_BYTES
+            )
+            for table in tables
         ]
 
     def _bot(self, bot: int) -> Bot:

@@ -62,16 +62,19 @@ def game_profile(league: League, game: int, viewer: Holder | None) -> Json:
 
 
 def replay_for(league: League, game: int, viewer: Holder | None) -> bytes:
-    """Gzipped. An error's text can quote a bot's source, so others get only its status."""
+    """Gzipped. An error's text can quote a bot's source, so others get only its status. Nor do they get its notes."""
     seats = game_profile(league, game, viewer)["seats"]
     data = _read(league, _stored(league, game).replay, "replay")
-    private = {index for index, seat in enumerate(seats) if seat["score"] is None and "error" not in seat}
-    if not private:
+    private = {index for index, seat in enumerate(seats) if not owns(viewer, seat["team_id"])}
+    noted = {seat for (seat,) in league.db.execute("SELECT seat FROM noted_seats WHERE game = ?", (game,))}
+    if not any(index in noted or seats[index]["score"] is None for index in private):
         return data
     replay = Replay(data).to_json()
     for failure in replay["info"]["failures"]:
         if failure["seat"] in private:
             failure["message"] = "Its team can see why."
+    if noted:
+        replay["notes"] = [note for note in replay["notes"] if note["seat"] not in private]
     return gzip.compress(msgspec.json.encode(replay), compresslevel=1)
 
 

@@ -27,6 +27,7 @@ def game_json(store: Store, game: StoredGame) -> Json:
         "errors": [seat.details.failure and seat.details.failure.message for seat in game.seats],
         "logs": [store.path(seat.details.log) for seat in game.seats],
         "replay": store.path(game.replay),
+        "fallbacks": [sum(seat.details.fallbacks.values()) for seat in game.seats],
     }
 
 
@@ -66,6 +67,7 @@ def standings_rows(ranking: "Ranking") -> Iterator[Json]:
             | {f"mean_score_{name}": climate.mean_score for name, climate in row.climates.items()}
             | {"lead": row.lead}
             | dict(zip(("lead_low", "lead_high"), row.lead_interval or (None, None), strict=True))
+            | {name: getattr(row, name) for name in ("fallbacks", "prompt_tokens", "completion_tokens")}
         )
 
 
@@ -80,6 +82,7 @@ def seat_rows(store: Store) -> Iterator[Json]:
                 "slowest_step": seat.slowest_step,
                 "error": seat.details.failure and seat.details.failure.message,
                 "replay": store.path(game.replay),
+                "fallbacks": sum(seat.details.fallbacks.values()),
             }
 
 

@@ -1,7 +1,8 @@
-"""A run's forfeits, in words."""
+"""A run's forfeits and fallbacks, in words."""
 
 from collections import Counter
 
+from croprl_league.league.results.fallbacks import fallback_lines
 from croprl_league.league.results.formatting import counted
 from croprl_league.league.store import Store
 
@@ -9,7 +10,7 @@ _SHOWN = 10
 
 
 def failure_lines(store: Store, after_game: int = 0) -> list[str]:
-    """Each distinct failure once, with where to look. `after_game` is a game's id."""
+    """Each distinct failure once, with where to look, and then each bot's fallbacks. `after_game` is a game's id."""
     counts, examples = Counter[tuple[str, str]](), dict[tuple[str, str], str]()
     for game in store.games_where("g.id IN (SELECT game FROM seats WHERE game > ? AND score IS NULL)", after_game):
         for seat in game.seats:
@@ -21,4 +22,5 @@ def failure_lines(store: Store, after_game: int = 0) -> list[str]:
         f"{bot} forfeited {counted(count, 'game')}. {message}\n  First: {examples[bot, message]}"
         for (bot, message), count in counts.most_common(_SHOWN)
     ]
-    return lines + [f"{len(counts) - _SHOWN} other failures are not shown; export lists all."] * (len(counts) > _SHOWN)
+    lines += [f"{len(counts) - _SHOWN} other failures are not shown; export lists all."] * (len(counts) > _SHOWN)
+    return lines + fallback_lines(store, after_game)[:_SHOWN]

@@ -93,6 +93,14 @@ def suspicions(ranking: "Ranking") -> list[str]:
     return lines
 
 
+def token_counts(ranking: "Ranking") -> list[str]:
+    return [
+        f"{row.bot} used {row.prompt_tokens:,} prompt and {row.completion_tokens:,} completion tokens."
+        for row in ranking.standings
+        if row.prompt_tokens or row.completion_tokens
+    ]
+
+
 def verdict(result: "Comparison") -> str:
     margin = f"{amount(result.margin)} in {result.by}"
     return {
@@ -109,6 +117,7 @@ def evidence(result: "Comparison") -> str:
     score, placing = result.overall.score.interval, result.overall.placing.interval
     at_odds = score and placing and (min(score[0], placing[0]) > 0 or max(score[1], placing[1]) < 0)
     warning = " Score and placing point opposite ways." if at_odds else ""
+    warning += "".join(f" {bot} played {counted(n, 'fallback')}." for bot, n in result.fallbacks.items() if n)
     return (
         f"Mean {result.by} {amount(deciding.new)} against {amount(deciding.old)}: {amount(deciding.difference, '+')} "
         f"(95%: {span(deciding.interval)}), from {counted(result.games, 'game')} "

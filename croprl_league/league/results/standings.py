@@ -10,6 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from croprl_league.games import load_game
+from croprl_league.league.results.fallbacks import noted_totals
 from croprl_league.league.results.seats import read_seats
 from croprl_league.league.store import MAIN_SERIES, Store
 from croprl_league.stats.bradley_terry import rate
@@ -48,6 +49,9 @@ class Standing(msgspec.Struct):
     climates: dict[str, ClimateScore]
     lead: float | None = None  # its score less the next bot's, on the seeds and climates that both played
     lead_interval: Interval | None = None
+    fallbacks: int = 0  # these three are as the bot reported them: see croprl_league.annotate
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
 
 
 @dataclass(frozen=True)
@@ -93,10 +97,11 @@ def ranking(store: Store, series: str = MAIN_SERIES, without: Collection[int] = 
     by_climate = np.stack(mean_scores(outcomes, seats["climate"], len(climate_names)), axis=-1).tolist()
     first_played = _in_order_of_play(seats)
     counts_illegal = load_game(store.game).counts_illegal_actions
-    rows = []
+    noted, rows = noted_totals(store, seats["game"]), []
     for index, entries in enumerate(outcomes.by_bot):
         own, rating = seats.take(entries), round(float(ratings.rating[index]), 1)
         finished, score = outcomes.score[outcomes.finished(index)], _score(*overall[index][0])
+        fallbacks, prompt_tokens, completion_tokens = noted[int(ids[index])]
         rows.append(
             Standing(
                 bot=names[int(ids[index])],
@@ -113,6 +118,9 @@ def ranking(store: Store, series: str = MAIN_SERIES, without: Collection[int] = 
                 slowest_step=float(own["slowest_step"].max()),
                 score_percentiles=np.percentile(finished, PERCENTILES).tolist() if len(finished) else [],
                 climates={climate_names[one]: _score(*by_climate[index][one]) for one in first_played},
+                fallbacks=fallbacks,
+                prompt_tokens=prompt_tokens,
+                completion_tokens=completion_tokens,
             )
         )
     order = sorted(range(len(rows)), key=lambda index: _best_first(rows[index]))

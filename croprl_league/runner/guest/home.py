@@ -4,6 +4,7 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
+from croprl_league.notes import outbox
 from croprl_league.runner.guest.loading import ENTRY, Program
 from croprl_league.runner.guest.reuse import compiled
 from croprl_league.runner.guest.seeding import Generators
@@ -21,7 +22,7 @@ class Home:
         self.label: str = setup["label"]
         self.raw_path = None if setup["remote"] else os.path.join(self.folder, ENTRY)
         self.confinement, self.generators = confinement, Generators()
-        self.notes: dict[str, Any] = {}  # for the runner, sent before the next answer
+        self.notes = outbox  # for the runner, sent before the next answer
         self.offsets: dict[int, int] = {}  # in the files that a head start left open
         if confinement and confinement.namespaces:
             confinement.mount(setup["snapshot"])

@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from croprl_league.replays import notes
 from croprl_league.runner import limits
 
 
@@ -12,6 +13,7 @@ class Note(msgspec.Struct):
     debugging: bool = False
     warning: str = ""
     missed: list[str] = []  # environment variables that it looked for in vain
+    move: notes.Note | None = None  # on the answer that follows
 
 
 def too_intricate(body: bytes, answer: Any) -> bool:

@@ -15,6 +15,7 @@ from croprl_league.games.interface import ERROR, INVALID, TIMEOUT
 from croprl_league.runner import limits
 from croprl_league.runner.bots.snapshots import Snapshot
 from croprl_league.runner.guest import wire
+from croprl_league.runner.notebook import Notebook
 from croprl_league.runner.process.child import Origin
 from croprl_league.runner.process.logs import REMARK, Log, in_authors_terms, place_in
 from croprl_league.runner.process.replies import Note, too_intricate
@@ -46,6 +47,7 @@ class Seat:
         self.seconds = self.slowest = self.total_seconds = 0.0
         self.converted: list[str] = []  # types in its actions that are not plain JSON
         self.missed: list[str] = []  # environment variables that it looked for in vain
+        self.notebook = Notebook()
         self.longest_reply = limits.ACTION_BYTES
         self._owed = 0.0
         self._log, self._remarks, self._inbox = Log(), set[str](), b""
@@ -156,6 +158,8 @@ class Seat:
             self.warning = printable(defuse(note.warning[:1000])) or self.warning
             self.debugging |= note.debugging and not self.origin.confined and not self.bot.remote
             self.missed = note.missed[:100] or self.missed
+            if note.move:
+                self.notebook.add(self.step, note.move, len(body))
             return
         if kind == wire.COMPILED and self.longest_reply == limits.COMPILED_BYTES:
             self.waiting, self.answer = False, body
