@@ -21,6 +21,7 @@ import click
 import psutil
 
 import croprl_league
+from benchmarks.timing import tree_cpu
 from croprl_league import paths
 from croprl_league.games import load_game
 from croprl_league.league.executors.interface import play_all
@@ -43,29 +44,34 @@ def on_one_core() -> Iterator[None]:
     os.sched_setaffinity(0, cores)
 
 
+def now() -> float:
+    """With --cpu, the CPU time of this process and of all below it, ended ones included."""
+    return tree_cpu() if click.get_current_context().params["cpu"] else time.perf_counter()
+
+
 def league_round(
     executor: LocalExecutor, game: str, seeds: Sequence[int], replay: bool, bots: Sequence[str] = STARTERS
 ) -> tuple[float, dict[int, object]]:
     """Seconds a game, with each result stored as `eval` stores it, and the scores by seed."""
     loaded = tuple(load_bot(bot, load_game(game)) for bot in bots)
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder), create=True) as store:
-        bot, scores, start = store.add_bot("bot", ""), dict[int, object](), time.perf_counter()
+        bot, scores, start = store.add_bot("bot", ""), dict[int, object](), now()
         matches = enumerate(Match(game, {}, seed, loaded, replay) for seed in seeds)
         for number, result in play_all(executor, matches):
             store.add_game(number, [bot] * len(result.seats), result)
             scores[result.seed] = [seat.score for seat in result.seats]
-        return (time.perf_counter() - start) / len(seeds), scores
+        return (now() - start) / len(seeds), scores
 
 
 def kaggle_round(game: str, seeds: Sequence[int], replay: bool, bots: Sequence[str]) -> tuple[float, dict[int, object]]:
     with tempfile.TemporaryDirectory() as folder:
-        scores, start = dict[int, object](), time.perf_counter()
+        scores, start = dict[int, object](), now()
         for seed in seeds:
             env = croprl_league.make(game, {"seed": seed})
             scores[seed] = [seat.reward for seat in env.run(list(bots))[-1]]
             if replay:
                 Path(folder, f"{seed}.json.gz").write_bytes(gzip.compress(json.dumps(env.toJSON()).encode(), 1))
-        return (time.perf_counter() - start) / len(seeds), scores
+        return (now() - start) / len(seeds), scores
 
 
 def race(label: str, game: str, bots: Sequence[str], count: int, repeats: int, replay: bool = False) -> None:
@@ -175,7 +181,8 @@ PARTS = {part.__name__: [part] for part in (*SPEED, workers, start, memory)} | {
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 @click.option("--episode", type=click.Path(exists=True), help="A Kaggriculture replay for both bots to play again.")
-def main(parts: tuple[str, ...], episode: str | None) -> None:
+@click.option("--cpu", is_flag=True, help="Time the games in CPU seconds of all processes, for a busy machine.")
+def main(parts: tuple[str, ...], episode: str | None, cpu: bool) -> None:
     """Run these parts, or else speed, workers and start."""
     for name in parts or ("speed", "workers", "start"):
         for part in PARTS[name]:
