@@ -124,7 +124,10 @@ def environment_from(options: MachineOptions) -> dict[str, str]:
 
 def with_permissions(bots: Sequence[Bot], game: Game, options: MachineOptions) -> list[Bot]:
     """The bots, with what `env` and `trust` grant them."""
-    trusted = trusted_digests({bot.name: bot.digest for bot in bots}, game, options)
+    stems, named = {bot.name: bot.name.partition("@")[0] if bot.parameters else bot.name for bot in bots}, []
+    for given in listed(options.get("trust")):  # a bot's name covers it with any values: mybot@RISK=0.3
+        named += [name for name, stem in stems.items() if stem == given] or [given]
+    trusted = trusted_digests({bot.name: bot.digest for bot in bots}, game, {"trust": named})
     return [replace(bot, trusted=bot.digest in trusted, environment=environment_from(options)) for bot in bots]
 
 
@@ -145,7 +148,7 @@ def executor_from(options: MachineOptions) -> closing[NoticingExecutor]:
     if sandbox and (problem := sandbox_problem()):
         note([f"Bots each get a process but are not confined ({problem}), so run only bots that you trust."])
         sandbox = False
-    return closing(NoticingExecutor(LocalExecutor(options.get("workers"), sandbox)))
+    return closing(NoticingExecutor(LocalExecutor(options.get("workers"), sandbox, share=True)))
 
 
 def cluster_from(options: MachineOptions, sandbox: bool) -> Executor:

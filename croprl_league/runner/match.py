@@ -33,7 +33,7 @@ def play(match: Match[Snapshot], launcher: Launcher, steer: Steer | None = None)
     step = 0
     launcher.trim()
     rehearse(match, launcher)
-    with Table(match.patience) as table:
+    with Table(match.patience, launcher.turn) as table:
         seats = seat_bots(episode, match.seed, dict(enumerate(match.bots)), launcher, table, match.load_once)
         for seat in table.seats:
             seat.notebook.room = match.notes_bytes * match.replay

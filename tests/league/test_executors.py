@@ -20,9 +20,9 @@ MATCHES = [
 ]
 
 
-def scores(workers, after_first=lambda: None):
+def scores(workers, after_first=lambda: None, share=False):
     found = {}
-    with closing(LocalExecutor(workers, sandbox=not sandbox_problem())) as executor:
+    with closing(LocalExecutor(workers, sandbox=not sandbox_problem(), share=share)) as executor:
         for seed, result in play_all(executor, MATCHES):
             if not found:
                 after_first()
@@ -42,14 +42,17 @@ def test_results_do_not_depend_on_the_number_of_workers(undisturbed):
 
 @pytest.mark.skipif(not psutil.LINUX, reason="only Linux has fork servers")
 @pytest.mark.parametrize("victim", ["worker", "fork server"])
-def test_a_fault_of_ours_is_retried_and_costs_no_bot_its_game(undisturbed, victim):
+@pytest.mark.parametrize("games_at_once", [1, 5])
+def test_a_fault_of_ours_is_retried_and_costs_no_bot_its_game(undisturbed, victim, games_at_once, monkeypatch):
+    monkeypatch.setattr("croprl_league.league.executors.local.available_cores", lambda: 1)  # so one worker has all
+    monkeypatch.setattr("croprl_league.league.executors.local._cores", lambda count: [None] * count)
     earlier = set(psutil.Process().children())
 
     def kill():
         (worker,) = (child for child in set(psutil.Process().children()) - earlier if child.children())
         os.kill((worker if victim == "worker" else worker.children()[0]).pid, signal.SIGKILL)
 
-    assert scores(1, kill) == undisturbed
+    assert scores(games_at_once, kill, share=True) == undisturbed
 
 
 def test_the_shelf_drops_the_bots_used_longest_ago_but_none_in_play(tmp_path):

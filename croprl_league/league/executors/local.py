@@ -4,6 +4,7 @@ They are started as programs of their own. multiprocessing would run the user's 
 """
 
 import contextlib
+import math
 import os
 import pickle
 import signal
@@ -13,12 +14,14 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from itertools import cycle, islice
 from pathlib import Path
 from queue import LifoQueue
 from subprocess import PIPE
 from typing import Any, TypeVar, cast
 
 from croprl_league.errors import RunnerError
+from croprl_league.league.executors.shared import Outcomes
 from croprl_league.league.executors.worker import Setup
 from croprl_league.runner import match as matches
 from croprl_league.runner.bots.bot import Bot
@@ -36,15 +39,20 @@ def available_cores() -> int:
 
 
 class LocalExecutor:
-    def __init__(self, workers: int | None = None, sandbox: bool = True, niceness: int = 0) -> None:
+    def __init__(
+        self, workers: int | None = None, sandbox: bool = True, niceness: int = 0, share: bool = False
+    ) -> None:
+        """With `share`, more games at once than cores get only a process for each core."""
         self.workers = workers or available_cores()
+        processes = min(self.workers, available_cores()) if share else self.workers
+        games = math.ceil(self.workers / processes)
         self._temporary = new_workspace()
         workspace = Path(self._temporary.name).resolve()
         self._shelf, self._pending = Shelf(workspace), dict[Future[Any], Match[Snapshot]]()
         self._lock, self._threads = threading.Lock(), ThreadPoolExecutor(self.workers)
-        self._all = [_Worker(Setup(sandbox, workspace, niceness, core)) for core in _cores(self.workers)]
+        self._all = [_Worker(Setup(sandbox, workspace, niceness, core, games)) for core in _cores(processes)]
         self._idle: LifoQueue[_Worker] = LifoQueue()  # the one used last is the warmest
-        for worker in self._all:
+        for worker in islice(cycle(self._all), self.workers):
             self._idle.put(worker)
 
     def play(self, match: Match[Bot]) -> Future[Result]:
@@ -85,18 +93,21 @@ class _Worker:
     def __init__(self, setup: Setup) -> None:
         self._setup, self._lock, self._dismissed = setup, threading.Lock(), False
         self._process: Any = None
+        self._outcomes: Outcomes | None = None  # if it plays several games at once
 
     def ask(self, task: Any) -> Any:
+        process = None
         try:
             with self._lock:
                 if self._dismissed:
                     raise EOFError
                 if not self._process or self._process.poll() is not None:
                     self._start()
-                self._send(task)
-            outcome = pickle.load(self._process.stdout)
+                process, shared = self._process, self._outcomes and self._outcomes.expect()
+                self._send((shared[0], *task) if shared else task)
+            outcome = pickle.loads(shared[1].result()) if shared else pickle.load(process.stdout)
         except (EOFError, BrokenPipeError, pickle.UnpicklingError, ValueError):
-            self.reap()
+            self.reap(process)  # another game may have started its successor already
             raise RunnerError("A worker process ended in the middle of a game.") from None
         if isinstance(outcome, Exception):
             raise outcome
@@ -108,8 +119,8 @@ class _Worker:
             if self._process:
                 self._process.stdin.close()
 
-    def reap(self) -> None:
-        if process := self._process:
+    def reap(self, process: Any = None) -> None:
+        if process := process or self._process:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(_SECONDS_TO_STOP)
             process.kill()
@@ -121,6 +132,7 @@ class _Worker:
         code = f"import sys; sys.path[:] = {sys.path!r}; from {Setup.__module__} import main; main()"
         with _terminal_signals_held_back():
             self._process = subprocess.Popen([sys.executable, "-c", code], stdin=PIPE, stdout=PIPE)
+        self._outcomes = Outcomes(self._process.stdout) if self._setup.games > 1 else None
         self._send(self._setup)
 
     def _send(self, message: Any) -> None:

@@ -12,6 +12,7 @@ import signal
 import sys
 import threading
 import traceback
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any, NamedTuple
@@ -19,6 +20,7 @@ from typing import IO, Any, NamedTuple
 import psutil
 
 from croprl_league.errors import InputError, RunnerError
+from croprl_league.league.executors.shared import serve_in_turns
 from croprl_league.runner.process.launcher import Launcher
 
 _abandoned = threading.Event()  # by the main process, which may have died without clearing the workspace
@@ -29,6 +31,7 @@ class Setup(NamedTuple):
     workspace: Path
     niceness: int
     core: int | None  # to keep to, as waking a bot on another, busy core costs more than its whole step
+    games: int = 1  # at once
 
 
 def main() -> None:
@@ -43,6 +46,9 @@ def main() -> None:
         tasks: SimpleQueue[Any] = SimpleQueue()
         threading.Thread(target=_receive, args=(inward, tasks), daemon=True).start()
         with Launcher(setup.sandbox, setup.workspace) as launcher:
+            if setup.games > 1:
+                launcher.turn = threading.Lock()
+                serve_in_turns(tasks, outward, partial(_outcome, launcher=launcher), launcher.turn, setup.games)
             while True:
                 task, match = tasks.get()
                 outward.write(_outcome(task, match, launcher))

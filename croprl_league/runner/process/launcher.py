@@ -5,6 +5,7 @@ import math
 import os
 import sys
 import tempfile
+import threading
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import partial
@@ -60,6 +61,7 @@ class Launcher:
         if sandbox and (problem := sandbox_problem()):
             raise RunnerError(f"Bots can't be confined here: {problem}.")
         self.sandbox = sandbox
+        self.turn: threading.Lock | None = None  # held by whichever game is running, if several share this
         self._temporary = None if workspace else new_workspace()
         self.workspace = Path(self._temporary.name if self._temporary else str(workspace)).resolve()
         self._pool = CellPool(self.workspace, namespaces)
@@ -109,7 +111,10 @@ class Launcher:
 
     def trim(self) -> None:
         """Between games: close what was used longest ago, if there is too much."""
-        self._pool.trim()
+        if self.turn:
+            self._pool.trim(servers=sys.maxsize)  # another game may be using any of them
+        else:
+            self._pool.trim()
 
     def close(self) -> None:
         self._pool.close()

@@ -11,6 +11,7 @@ from croprl_league.runner import limits
 class Note(msgspec.Struct):
     converted: list[str] = []  # types in its actions that are not plain JSON
     debugging: bool = False
+    waits: bool = False  # for a server, and takes next to no CPU
     warning: str = ""
     missed: list[str] = []  # environment variables that it looked for in vain
     move: notes.Note | None = None  # on the answer that follows

@@ -19,7 +19,7 @@ from croprl_league.runner.notebook import Notebook
 from croprl_league.runner.process.child import Origin
 from croprl_league.runner.process.logs import REMARK, Log, in_authors_terms, place_in
 from croprl_league.runner.process.replies import Note, too_intricate
-from croprl_league.runner.process.usage.metering import Demand, Meter
+from croprl_league.runner.process.usage.metering import Demand, Meter, NoDemand
 from croprl_league.text import defuse, printable
 
 _HEADER_BYTES = wire.HEADER.size
@@ -158,6 +158,8 @@ class Seat:
             self.warning = printable(defuse(note.warning[:1000])) or self.warning
             self.debugging |= note.debugging and not self.origin.confined and not self.bot.remote
             self.missed = note.missed[:100] or self.missed
+            if note.waits and not self.origin.confined:
+                self.demand = NoDemand()
             if note.move:
                 self.notebook.add(self.step, note.move, len(body))
             return

@@ -6,6 +6,7 @@ Light bots are asked together. A heavy one is paused outside its turn, and think
 import contextlib
 import math
 import os
+import threading
 import time
 from collections.abc import Callable, Iterable
 from typing import Any, Self
@@ -20,11 +21,11 @@ _WEIGHT_OF_A_LEVEL, _LOWEST_PRIORITY = 1.25, 19  # of niceness, on Linux
 
 
 class Table:
-    def __init__(self, patience: float | None = None) -> None:
+    def __init__(self, patience: float | None = None, turn: "threading.Lock | None" = None) -> None:
         """A bot that has thought for over `patience` seconds yields the cores to other games."""
         self.seats: list[Seat] = []
         self._patience, self._niceness = patience, dict[Seat, int]()
-        self._poll = new_poll()
+        self._poll = new_poll(turn)
         self._ends: dict[int, tuple[Seat, bool]] = {}  # by descriptor: whose it is, and whether it carries replies
         self._next_look, self._looks = time.monotonic() + TICK, 0
         self._cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -68,6 +68,13 @@ class Demand:
         self._last = moves, members
 
 
+class NoDemand(Demand):
+    """A trusted bot is believed when it says that it only waits. Several such are then asked together."""
+
+    def look(self, members: Members, root: int, pid: int, moves: int) -> None:
+        pass
+
+
 def cpu_between(before: Members, after: Members) -> float:
     """A process that has ended hands all its time to its parent, though most of that has been counted already."""
     own = reaped = 0.0
