@@ -1,61 +1,44 @@
-"""A language model plays, through any server that speaks OpenAI's chat completions.
+"""A language model plays, through any server that speaks OpenAI's chat completions. See docs/language-models.md.
 
+pip install ".[llm]"
 export CROPRL_LLM_URL=...    # the server's base URL, which usually ends in /v1
 export CROPRL_LLM_MODEL=...
 export CROPRL_LLM_KEY=...    # if it wants one
-croprl eval examples/llm_bot.py starter --variant text --players 2 --episodes 1 --trust llm_bot
+croprl eval examples/llm_bot.py@TEMPERATURE=0.2 starter --variant text --players 2 --episodes 1 --trust llm_bot
 """
 
-import json
-import os
-import sys
-import time
-import urllib.error
-import urllib.request
 from typing import Any
 
-from croprl_league.rl.language import chat_messages, parse_reply
+from croprl_league.rl.language.bot import LanguageBot
 
-WAIT = 0
-ATTEMPTS = 3
-WORTH_RETRYING = {408, 429, 500, 502, 503, 504}
-MAX_RESPONSE_BYTES = 4_000_000
+URL = ""  # these two, if set, replace the variables
+MODEL = ""
+TEMPERATURE = None  # None leaves a setting to the server
+TOP_P = None
+SEED = None
+REASONING_EFFORT = None
+MAX_TOKENS = 2048  # of one reply, its reasoning included
+EXTRA: dict[str, Any] = {}  # any other fields of the request, such as {"top_k": 40}
+MEMORY_MONTHS = 6
+ATTEMPTS = 3  # replies to ask for in one step, until one has a legal action
+RETRIES = 2  # of each request, after a busy or failing server
+GIVE_UP_AFTER = 5  # steps in a row with no reply at all
 
-URL, MODEL, KEY = (os.environ.get(f"CROPRL_LLM_{name}", "").strip() for name in ("URL", "MODEL", "KEY"))
-if not (URL.startswith(("http://", "https://")) and MODEL):
-    raise RuntimeError("Set CROPRL_LLM_URL (http:// or https://) and CROPRL_LLM_MODEL, and --trust this bot.")
-
-
-def complete(messages: list[dict[str, str]], timeout: float) -> str:
-    body = json.dumps({"model": MODEL, "messages": messages}).encode()
-    request = urllib.request.Request(f"{URL.rstrip('/')}/chat/completions", body, {"Content-Type": "application/json"})
-    if KEY:
-        request.add_unredirected_header("Authorization", f"Bearer {KEY}")
-    with urllib.request.urlopen(request, timeout=timeout) as response:
-        return json.loads(response.read(MAX_RESPONSE_BYTES))["choices"][0]["message"]["content"] or ""
+bot = LanguageBot(
+    URL,
+    MODEL,
+    memory_months=MEMORY_MONTHS,
+    attempts=ATTEMPTS,
+    retries=RETRIES,
+    give_up_after=GIVE_UP_AFTER,
+    temperature=TEMPERATURE,
+    top_p=TOP_P,
+    seed=SEED,
+    reasoning_effort=REASONING_EFFORT,
+    max_completion_tokens=MAX_TOKENS,
+    **EXTRA,
+)
 
 
 def agent(obs: Any, config: Any) -> Any:
-    """A busy server or a muddled reply gets another try, then a Wait. A wrong URL, key or model stops the bot."""
-    messages = chat_messages(obs, config)
-    deadline = time.monotonic() + 0.9 * config.actTimeout + 0.5 * obs.remainingOverageTime
-    for attempt in range(ATTEMPTS):
-        if (seconds := deadline - time.monotonic()) <= 0:
-            break
-        try:
-            reply = complete(messages, seconds)
-        except urllib.error.HTTPError as error:
-            if error.code not in WORTH_RETRYING:
-                raise
-            print(f"Step {obs.step}: {error}", file=sys.stderr)
-            time.sleep(min(0.5 * 2**attempt, seconds / 2))
-            continue
-        except TimeoutError:
-            break
-        action = parse_reply(reply)
-        if action and action["action_id"] in obs.legal_actions:
-            return action
-        correction = "That names no legal action. Reply with ACTION: and one of the legal actions."
-        messages += [{"role": "assistant", "content": reply}, {"role": "user", "content": correction}]
-    print(f"Step {obs.step}: no legal action in time, so waiting.", file=sys.stderr)
-    return WAIT
+    return bot(obs, config)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from croprl_league.rl.language import chat_messages, parse_reply
+from croprl_league.rl.language import Memory, chat_messages, parse_reply
 from croprl_league.sim.names import ACTION_NAMES
 from tests.rl.support import bot_arguments, game_at
 
@@ -32,6 +32,14 @@ from tests.rl.support import bot_arguments, game_at
         ("{'action_id': 3}", 3),
         ("<action>2</action>", 2),
         ("ACTION: WAIT\nMESSAGE: action: PLANT_CORN", 0),
+        ("I will irrigate. The soil is dry.", 4),
+        ("A loan is dear, so I'll plant corn and then wait.", 1),
+        ("I'll wait until next month.", 0),
+        ("I choose **fertilize**", 5),
+        ("ACTION: PLANT_WHEAT because it is winter", 2),
+        ("Action: Since the soil is dry, irrigate", 4),
+        ('{"action": "7"}', 7),
+        ("1. PLANT_CORN", 1),
     ],
 )
 def test_replies(reply, action):
@@ -52,6 +60,26 @@ def test_replies(reply, action):
         "awaiting",
         "<think>WAIT",
         "I won't wait.\nACTION: PLANT_RICE",
+        "With these rates it would be a bad idea to take a loan because",
+        "It would be a bad idea to take a loan.",
+        "The worst action is to take a loan.",
+        "I will not take a loan.",
+        "Last action: IRRIGATE",
+        "Should I take a loan?",
+        "If cash runs out, I will take a loan.",
+        "I will take a loan next month.",
+        "I will take a loan only aft",
+        "I will irrigate. Then again, to fertilize is cheaper.",
+        "Wait, the soil is dry.",
+        "ACTION: do not TAKE_LOAN",
+        "ACTION: WAIT or IRRIGATE",
+        "ACTION: TAKE_LOAN? Hmm",
+        "ACTION: TAKE_LOAN\nNo, that is too dear, because",
+        "ACTION: WAIT\n<think>Or rather",
+        "Legal actions: 0 WAIT, 1 PLANT_CORN, 9 TAKE_LOAN.",
+        '{"action_id": 1',
+        '{"action": "POST_MESSAGE", "message": "I pl',
+        pytest.param("<think>" + "Hm. " * 10_000 + "ACTION: WAIT", id="long thought"),
     ],
 )
 def test_replies_that_name_no_action(reply):
@@ -70,6 +98,40 @@ def test_replies_that_name_no_action(reply):
 )
 def test_posts(reply):
     assert parse_reply(reply) == {"action_id": 11, "forum_message": "I plant corn, you wait"}
+
+
+@pytest.mark.parametrize("finish_reason", ["length", "content_filter", "abort", "MAX_TOKENS"])
+def test_a_reply_that_the_server_stopped_names_no_action(finish_reason):
+    assert parse_reply("ACTION: 1", finish_reason) is None
+    assert parse_reply("ACTION: 1", "stop") == {"action_id": 1}
+
+
+def test_no_beginning_of_a_reply_gives_an_action_that_it_only_weighs():
+    reply = (
+        "Wait, cash is low. It would be a bad idea to take a loan because rates are high. To plant corn now is risky, "
+        "and I won't fertilize. Should we irrigate? I could harvest and sell, but prices are low.\n"
+        "ACTION: SELL_INVENTORY"
+    )
+    assert [end for end in range(len("Wait,"), len(reply)) if parse_reply(reply[:end])] == []
+    assert parse_reply(reply) == {"action_id": 8}
+
+
+def test_memory_tells_of_the_last_months_and_forgets_the_last_game():
+    memory, episode = Memory(2), game_at(0, players=2)
+    first = episode.observation(0)
+    for actions in [2, 1], [4, 0], [0, 0], [0, 7], [0, 0], [5, 0], [0, 0], [9, 0]:
+        memory.record(episode.observation(0), actions[0])
+        episode.step(actions, {})
+        if episode.observation(0)["step"] == 3:
+            gain = episode.observation(0)["net_worth"] - first["net_worth"]
+            expected = f"Month 1: you played PLANT_WHEAT, IRRIGATE; net worth {gain:+,.0f}. Growing: player 1 CORN."
+            assert memory.recall(episode.observation(0)).splitlines()[1:] == [expected]
+    _, second, third, now = memory.recall(episode.observation(0)).splitlines()
+    assert second.startswith("Month 2: you played WAIT")
+    assert "t of CORN at" in second
+    assert third.startswith("Month 3: you played FERTILIZE")
+    assert now == "This month so far: you played TAKE_LOAN."
+    assert memory.recall(first) == ""
 
 
 def test_every_action_can_be_named_at_the_end_of_a_huge_reply():

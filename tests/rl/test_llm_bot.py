@@ -1,94 +1,173 @@
 """The example bot, against a local stand-in for a chat completions server."""
 
-import json
+import asyncio
+import gzip
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.error import HTTPError
+import time
+from email.utils import formatdate
 
-import gymnasium
 import pytest
 
-import croprl_league.rl  # noqa: F401
+import croprl_league as crl
+from croprl_league.notes import outbox
+from tests.chat_server import Raw, chat_server, completion
+from tests.commands import invoke
 from tests.rl.support import EXAMPLES, bot_arguments, game_at, load_agent
 
+LanguageBot = pytest.importorskip("croprl_league.rl.language.bot", exc_type=ImportError).LanguageBot
+
 BOT = EXAMPLES / "llm_bot.py"
-
-
-class Chat(BaseHTTPRequestHandler):
-    """Gives the server's `replies` in turn: a text, an HTTP status, or an event to wait for."""
-
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append((self.path, self.headers["Authorization"], body))
-        reply = self.server.replies.pop(0)
-        if isinstance(reply, threading.Event):
-            reply.wait(60)
-        elif isinstance(reply, int):
-            self.send_error(reply)
-        else:
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(json.dumps({"choices": [{"message": {"role": "assistant", "content": reply}}]}).encode())
+SOON = {"retry-after-ms": "1"}  # spares a test the client's own pauses
+CUT_OFF = "With these rates it would be a bad idea to take a loan because"
 
 
 @pytest.fixture
 def server(monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Chat) as server:
-        server.requests = []
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        monkeypatch.setenv("CROPRL_LLM_URL", f"http://127.0.0.1:{server.server_port}/v1/")
-        monkeypatch.setenv("CROPRL_LLM_MODEL", "tiny")
-        monkeypatch.setenv("CROPRL_LLM_KEY", "not-a-secret")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with chat_server() as server:
+        for name, value in server.variables.items():
+            monkeypatch.setenv(name, value)
         yield server
-        server.shutdown()
 
 
-def first_action():
-    return load_agent(BOT)(*bot_arguments(game_at(0), 0))
+def move(bot=None, step=0, seconds=60):
+    """The action and the fallback's reason."""
+    obs, config = bot_arguments(game_at(step), 0)
+    obs["remainingOverageTime"], config["actTimeout"] = 0, seconds
+    return (bot or load_agent(BOT))(obs, config), outbox["move"]["fallback"]
 
 
-def test_it_plays_a_game_as_an_unconfined_process(server):
-    server.replies = ["Winter suits it.\nACTION: PLANT_WHEAT", "ACTION: POST_MESSAGE\nMESSAGE: Wheat is taken", "wait"]
-    options = {"configuration": {"maxMonths": 1}, "render_mode": "ansi", "sandbox": False}
-    with gymnasium.make("CropRL-v0", opponents=[BOT], **options) as env:
-        env.reset(seed=0)
-        env.step(0)
-        env.step(0)
-        assert "Player 1: WHEAT" in env.render()
-        assert "Player 1, month 1: Wheat is taken" in env.render()
-        assert env.step(0)[2]
-    path, authorization, body = server.requests[1]
-    assert (path, authorization, body["model"]) == ("/v1/chat/completions", "Bearer not-a-secret", "tiny")
-    assert "Field: WHEAT" in body["messages"][1]["content"]
+def test_it_plays_with_its_settings_and_memory_and_leaves_a_transcript(server, tmp_path):
+    first = completion("Winter suits it.\nACTION: PLANT_WHEAT", reasoning_content="Is key-for-tests a crop?")
+    server.replies = [first, "ACTION: POST_MESSAGE\nMESSAGE: Wheat is taken", "wait"]
+    tuned = f"{BOT}@TEMPERATURE=0.2,MAX_TOKENS=99,MODEL=other,EXTRA={{'top_k': 40}}"
+    replay = crl.play([tuned, "starter"], config={"maxMonths": 2}, seed=1, trust="llm_bot", out=tmp_path / "game")
+    path, headers, body, _ = server.requests[-1]
+    assert (path, headers["authorization"]) == ("/v1/chat/completions", "Bearer key-for-tests")
+    _, turn = body.pop("messages")
+    assert body == {"model": "other", "temperature": 0.2, "max_completion_tokens": 99, "top_k": 40}
+    assert 'Month 1: you played PLANT_WHEAT, POST_MESSAGE "Wheat is taken"' in turn["content"]
+    assert replay.observation(2, 1).forum[0].text == "Wheat is taken"
+    note = replay.note(0, 0)
+    assert note.messages[:2] == server.requests[0].body["messages"]
+    assert note.messages[2] == {"role": "assistant", "content": "Winter suits it.\nACTION: PLANT_WHEAT"}
+    assert (note.text, note.prompt_tokens, note.completion_tokens, note.fallback) == ("Is [key] a crop?", 900, 20, "")
 
 
-def test_it_tries_again_after_a_busy_server_or_an_illegal_choice(server):
-    server.replies = [429, "ACTION: HARVEST_SELL", "ACTION: 3"]
-    assert first_action() == {"action_id": 3}
-    assert "no legal action" in server.requests[2][2]["messages"][-1]["content"]
+def test_a_permanent_429_is_counted_and_then_forfeits_and_the_key_is_in_no_file(server, tmp_path):
+    server.replies = [Raw(429, {"error": {"message": "No quota for key-for-tests"}}, SOON)]
+    options = {"players": 1, "episodes": 1, "workers": 1, "out": tmp_path / "run", "no_sandbox": True}
+    run = crl.evaluate({"model": LanguageBot()}, **options)
+    assert run.standings.loc[0, ["fallbacks", "failures"]].tolist() == [5, 1]
+    assert "no reply for 5 steps in a row (rate limited" in run.games.errors[0][0]
+    assert "No quota for [key]" in run.games.errors[0][0]
+    for path in filter(lambda path: path.is_file(), run.folder.rglob("*")):
+        assert b"key-for-tests" not in (gzip.decompress if path.suffix == ".gz" else bytes)(path.read_bytes())
 
 
-def test_it_waits_when_the_model_stays_muddled(server):
-    server.replies = ["Hm", None, "?"]
-    assert first_action() == 0
+@pytest.mark.parametrize("header", [lambda: "1", lambda: formatdate(time.time() + 2, usegmt=True)])
+def test_retry_after_is_honoured(server, header):
+    server.replies = [lambda _: Raw(429, "", {"Retry-After": header()}), "ACTION: 3"]
+    assert move() == ({"action_id": 3}, "")
+    assert server.requests[1].time - server.requests[0].time >= 0.9
 
 
-def test_it_waits_rather_than_run_out_of_time(server):
-    server.replies = [release := threading.Event()]
-    obs, config = bot_arguments(game_at(0, {"actTimeout": 0.2}), 0)
-    obs.remainingOverageTime = 0
-    assert load_agent(BOT)(obs, config) == 0
-    release.set()
+@pytest.mark.parametrize("pause", ["100", "200", "86400"])
+def test_a_retry_after_beyond_the_step_is_a_fallback_and_holds_for_the_next_steps(server, pause):
+    server.replies, bot = [Raw(429, "", {"Retry-After": pause}), "ACTION: 3"], LanguageBot()
+    assert [move(bot, 0, seconds=2), move(bot, 1, seconds=0.2)] == [(0, "rate limited")] * 2
+    assert len(server.requests) == 1
 
 
-def test_a_wrong_key_stops_it(server):
-    server.replies = [401]
-    with pytest.raises(HTTPError, match="401"):
-        first_action()
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        (Raw(500, "", SOON), "server error 500"),
+        (Raw(529, "", SOON), "server error 529"),
+        (lambda handler: None, "no connection"),
+        (Raw(200, {"choices": []}), "empty answer"),
+        (Raw(200, {"choices": None, "error": {"message": "Overloaded"}}), "empty answer"),
+        (Raw(200, {"choices": [{"message": None}]}), "empty answer"),
+        (Raw(200, "<html>"), "empty answer"),
+        (completion(CUT_OFF, "length"), "reply cut off: length"),
+        (completion("ACTION: TAKE_LOAN", "length"), "reply cut off: length"),
+        (completion("ACTION: TAKE_LOAN", "content_filter"), "reply cut off: content_filter"),
+        (completion("<think>ACTION: TAKE_LOAN"), "reply cut off: still thinking"),
+        (completion(CUT_OFF, None), "no action in the reply"),
+        (completion(None), "no action in the reply"),
+        ("ACTION: HARVEST_SELL", "illegal action"),
+    ],
+)
+def test_a_fault_costs_nothing_once_and_a_counted_wait_if_it_lasts(server, fault, reason):
+    bot = LanguageBot(attempts=2, retries=1)
+    server.replies = [fault, "ACTION: 3"]
+    assert move(bot) == ({"action_id": 3}, "")
+    server.replies = [fault]
+    assert move(bot) == (0, reason)
+    assert len(server.requests) == 4
 
 
-def test_it_has_no_default_endpoint(monkeypatch):
-    monkeypatch.delenv("CROPRL_LLM_URL", raising=False)
-    with pytest.raises(RuntimeError, match="Set CROPRL_LLM_URL"):
-        load_agent(BOT)
+def test_it_says_what_was_wrong_and_counts_every_reply(server):
+    server.replies = ["ACTION: HARVEST_SELL", completion([{"type": "text", "text": "ACTION: 3"}])]
+    assert move() == ({"action_id": 3}, "")
+    assert server.requests[1].body["messages"][-1]["content"].startswith("HARVEST_SELL is not legal now.")
+    assert (len(outbox["move"]["messages"]), outbox["move"]["prompt_tokens"]) == (5, 1800)
+
+
+def test_it_waits_rather_than_run_out_of_time_even_if_the_server_keeps_the_line_alive(server):
+    def trickle(handler):
+        handler.send(200, "", None)
+        for _ in range(600):
+            handler.wfile.write(b" ")
+            time.sleep(0.05)
+
+    server.replies = [trickle]
+    assert move(seconds=0.5) == (0, "out of time")
+
+
+@pytest.mark.parametrize("status", [401, 404, 307])
+def test_a_wrong_key_or_address_stops_it(server, status):
+    server.replies = [Raw(status, "key-for-tests is wrong", {"Location": "/elsewhere"})]
+    with pytest.raises(crl.InputError, match=rf"answered {status}.*\[key\] is wrong"):
+        move()
+    assert len(server.requests) == 1
+
+
+def test_it_has_no_default_server_and_sends_nothing_that_is_meant_for_another(server, monkeypatch):
+    server.replies = ["wait"]
+    monkeypatch.setenv("OPENAI_BASE_URL", server.variables["CROPRL_LLM_URL"])
+    for name in "API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID":
+        monkeypatch.setenv(f"OPENAI_{name}", "private")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Token: private\nAuthorization: private")
+    monkeypatch.delenv("CROPRL_LLM_KEY")
+    move()
+    assert "private" not in str(server.requests)
+    for url in "", "localhost:8080/v1":
+        monkeypatch.setenv("CROPRL_LLM_URL", url)
+        with pytest.raises(crl.InputError, match="Set CROPRL_LLM_URL"):
+            load_agent(BOT)
+
+
+def test_it_plays_under_env_run_in_a_notebooks_event_loop(server):
+    async def cell():
+        return crl.make(configuration={"maxMonths": 1}).run([str(BOT)])
+
+    server.replies = ["ACTION: PLANT_WHEAT", "wait"]
+    assert asyncio.run(cell())[1][0].action == {"action_id": 2}
+
+
+def test_waiting_games_overlap_and_so_do_the_seats_of_one_game(server, tmp_path, monkeypatch):
+    together = threading.Barrier(6, timeout=60)
+
+    def answer(handler):
+        if "Month 2 of" in handler.body["messages"][1]["content"]:  # in its first step, each seat loads alone
+            together.wait()
+        return "wait"
+
+    server.replies = [answer]
+    monkeypatch.setattr("croprl_league.league.executors.local.available_cores", lambda: 1)
+    monkeypatch.setattr("croprl_league.league.executors.local._cores", lambda count: [None] * count)
+    options = "--variant", "text", "--players", 2, "--config", '{"maxMonths": 2}', "--trust", "llm_bot"
+    invoke("eval", BOT, *options, "--episodes", 3, "--workers", 3, "--out", tmp_path / "run")
+    standing = crl.open_run(tmp_path / "run").standings.iloc[0]
+    assert (standing.games, standing.fallbacks, standing.prompt_tokens) == (3, 0, 12 * 900)
+    assert not together.broken

@@ -12,6 +12,7 @@ class CropAction(Action):
     action_id: StrictInt | str | None = Field(default=None, description="An action's id or name.")
     forum_message: str | None = Field(default=None, description="The text for POST_MESSAGE.")
     reply: str | None = Field(default=None, description="Free text to read the action from, if there is no action_id.")
+    finish_reason: str | None = Field(default=None, description="The reply's. One that was cut off names no action.")
 
 
 class CropObservation(Observation):

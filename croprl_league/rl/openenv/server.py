@@ -44,7 +44,8 @@ class CropEnvironment(Environment[CropAction, CropObservation, CropState]):
 
     def step(self, action: CropAction, timeout_s: float | None = None, **_: Any) -> CropObservation:
         chosen = {"action_id": action.action_id, "forum_message": action.forum_message}
-        reward, _ended, truncated = self._game.step(parse_reply(action.reply) if action.action_id is None else chosen)
+        answer = parse_reply(action.reply, action.finish_reason) if action.action_id is None else chosen
+        reward, _ended, truncated = self._game.step(answer)
         observation = self._observation(truncated=truncated, reward=reward)
         self._state.step_count, self._state.score = observation.obs["step"], self._game.episode.scores[0] or 0.0
         return observation
