@@ -28,7 +28,9 @@ def require(extra: str = "") -> None:
     pins = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + (ROOT / "constraints.txt").read_bytes())
     receipt = VENV / f"installed-{extra or 'base'}-{pins.hexdigest()[:12]}"
     if not receipt.exists() and not (in_venv and _installed(extra)):
-        _install(extra)
+        from _installer import install
+
+        install(ROOT, PYTHON, extra)
         receipt.touch()
     if not in_venv:
         if os.name == "nt":  # its exec returns to the shell at once
@@ -50,26 +52,6 @@ def _name(requirement: str) -> str:
 
 def _installed(extra: str) -> bool:
     return all(next(iter(metadata.distributions(name=_name(each))), None) for each in _requirements(extra))
-
-
-def _install(extra: str) -> None:
-    print(f"Installing into {VENV}. This takes a few minutes and about 2 GB, the first time only.", file=sys.stderr)
-    if not PYTHON.with_name("pip.exe" if os.name == "nt" else "pip").exists():
-        _run(sys.executable, "-m", "venv", str(VENV))
-    pip = str(PYTHON), "-m", "pip", "install", "--quiet"
-    if sys.version_info < (3, 14):
-        return _run(*pip, "--constraint", "constraints.txt", "--editable", f".[{extra}]" if extra else ".")
-    # Kaggle asks for pygame, which has no build for these Pythons, and which no game played here needs.
-    (kaggle,) = (each for each in _requirements(extra) if _name(each) == "kaggle-environments")
-    _run(*pip, "--no-deps", "--editable", ".", kaggle)
-    (installed,) = metadata.distributions(name=_name(kaggle), path=[str(p) for p in VENV.glob("**/site-packages")])
-    needed = [*_requirements(extra), *(installed.requires or [])]
-    _run(*pip, "--no-warn-conflicts", *(each for each in needed if _name(each) not in (_name(kaggle), "pygame")))
-
-
-def _run(*command: str) -> None:
-    if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
-        sys.exit("Setting up failed, for the reason above. Run this again once that is fixed.")
 
 
 require()
