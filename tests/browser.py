@@ -1,19 +1,15 @@
 """Headless Chromium for tests and benchmarks of the project's pages."""
 
-import os
-import shutil
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
 
+from tests.skips import program
+
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
-
-
-def find_chromium():
-    return next(filter(None, map(shutil.which, _PROGRAMS)), None)
 
 
 @contextmanager
@@ -22,7 +18,7 @@ def launch_chromium():
 
     expect.set_options(timeout=30_000)  # a loaded machine needs more than the default five seconds
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=_QUIET)
+        yield playwright.chromium.launch(executable_path=program(*_PROGRAMS), args=_QUIET)
 
 
 def leaves_loopback(url):
@@ -33,8 +29,6 @@ def leaves_loopback(url):
 # Not for the whole session: Playwright keeps an asyncio loop running, and asyncio.run() refuses to start beside it.
 @pytest.fixture(scope="module")
 def browser():
-    if not find_chromium():
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("No chromium on PATH.")
     with launch_chromium() as chromium:
         yield chromium
 

@@ -5,12 +5,14 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
 
 from tests.commands import ROOT
+from tests.skips import EXTRA_OF
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 RUNNERS = {"python": [sys.executable], "sh": ["bash", "-e"]}
@@ -26,15 +28,19 @@ def test_the_samples_run(page, tmp_path):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     (tmp_path / "tools").symlink_to(ROOT / "tools")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    left_out = None
     for block in blocks(page):
         if block.info in RUNNERS:
             (tmp_path / "sample").write_text(block.content, encoding="utf-8")
             command = [*RUNNERS[block.info], "sample"]
             done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=900)
-            missing = re.search(r"No module named '(torch|sb3_contrib|openenv|distributed)'", done.stderr)
-            if missing and not os.environ.get("CI"):
-                continue  # an extra that is not installed
-            assert done.returncode == 0, f"{page.name} line {block.map[0] + 1}\n{done.stdout}{done.stderr}"
+            missing = re.search(f"No module named '({'|'.join(EXTRA_OF)})'", done.stderr)
+            if done.returncode and missing and not find_spec(missing[1]):
+                left_out = missing[0]
+            else:
+                assert done.returncode == 0, f"{page.name} line {block.map[0] + 1}\n{done.stdout}{done.stderr}"
+    if left_out:
+        pytest.skip(left_out)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

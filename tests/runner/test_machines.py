@@ -12,8 +12,9 @@ from croprl_league import paths
 from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.runner.process.launcher import Launcher
 from tests.arena import Arena
+from tests.skips import does_not_apply
 
-pytestmark = pytest.mark.skipif(bool(sandbox_problem()) and not os.environ.get("CI"), reason="can't confine here")
+pytestmark = pytest.mark.skipif(bool(sandbox_problem()), reason=f"Bots can't be confined here: {sandbox_problem()}.")
 
 FORBIDS = """
 import platform, pyseccomp
@@ -88,10 +89,12 @@ def test_where_landlock_cannot_keep_signals_in_a_bot_sends_none(tmp_path, monkey
     assert "PermissionError" in seat.failure.message
 
 
-@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="this is an ordinary user already")
 def test_every_guarantee_holds_for_an_ordinary_user():
+    if os.geteuid() != 0:
+        does_not_apply("this is an ordinary user already")
     folder = Path(__file__).parent / "sandbox"
     files = [str(folder / f"test_{name}.py") for name in ("guards", "limits", "freedoms")]
+    files += "-k", "not rustc and not node"  # these often lie in root's home
     environment = {"PATH": "/usr/bin:/bin", "HOME": "/nonexistent", "NUMBA_DISABLE_JIT": "1", "CI": os.getenv("CI", "")}
     status, output = python(AS_NOBODY.format(project=str(paths.BUNDLED)), *files, env=environment, cwd=paths.BUNDLED)
     assert status == 0, output

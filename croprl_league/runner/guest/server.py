@@ -88,7 +88,6 @@ def _reap(cells: set[int]) -> None:
 
 def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the runner's to handle
-    sys.dont_write_bytecode = True
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
@@ -97,6 +96,7 @@ def _prepare() -> None:
 
 def _preload(names: list[str]) -> None:
     had_numba = "numba" in sys.modules
+    sys.dont_write_bytecode = bool(sys.flags.dont_write_bytecode)  # uv installs libraries without theirs
     for name in names:
         if "__main__" not in name and name.split(".")[0] not in _SHOWPIECES:
             with contextlib.suppress(BaseException):  # the bot will meet the error itself, with its line
@@ -105,5 +105,6 @@ def _preload(names: list[str]) -> None:
         importlib.import_module("numpy.random")  # numpy would load it on first use, in every game
     if "numba" in sys.modules and not had_numba:
         sys.modules["numba"].njit(lambda: 0)()  # most of numba loads with the first function that it compiles
+    sys.dont_write_bytecode = True  # of a bot's own files
     sys.stdout.flush()
     gc.freeze()

@@ -13,6 +13,7 @@ from croprl_league.games import load_game
 from croprl_league.games.kaggle.library import installed_games, kaggle_environments
 from croprl_league.replays.replay import Replay
 from croprl_league.seeds import MAX_SEED
+from tests.skips import does_not_apply
 
 GAMES = [name for name in installed_games() if name != "croprl"]
 SEED = 5
@@ -93,7 +94,7 @@ def game(request):
     except InputError as refusal:
         assert str(refusal).startswith(f"{game.name} can't be played here: ")
         assert game.name.startswith("lux_ai_"), refusal  # only these need more than kaggle-environments brings
-        pytest.skip(str(refusal))
+        does_not_apply(str(refusal))
     return game
 
 

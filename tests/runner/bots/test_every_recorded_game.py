@@ -2,7 +2,6 @@
 
 import pytest
 
-from croprl_league.errors import InputError
 from croprl_league.games import load_game
 from croprl_league.games.kaggle.library import installed_games
 from croprl_league.replays.replay import Replay
@@ -10,6 +9,7 @@ from croprl_league.runner.bots.bot import load_bot
 from croprl_league.runner.bots.recorded import recorded_bot
 from croprl_league.runner.trials.debugger import in_debugger
 from croprl_league.runner.trials.history import feed
+from tests.skips import does_not_apply
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")  # from the games' own code
 STEPS = {"pyxis": 3, "lux_ai_s3": 3, "open_spiel_repeated_poker": 4, "lux_ai_s2": 6, "werewolf": 40}
@@ -17,13 +17,10 @@ STEPS = {"pyxis": 3, "lux_ai_s3": 3, "open_spiel_repeated_poker": 4, "lux_ai_s2"
 
 @pytest.mark.parametrize("name", sorted({"croprl", *installed_games()}))
 def test_a_game_can_be_learnt_from(arena, name):
-    try:
-        game = load_game(name)
-    except InputError as refusal:
-        pytest.skip(str(refusal))
+    game = load_game(name)
     bundled = game.bundled_bots()
     if not bundled:
-        pytest.skip("It has no bot to record.")
+        does_not_apply("It has no bot to record.")
     bot = load_bot(min(bundled, key=lambda one: (one in game.unrepeatable_bots, one != "random")), game)
     seats, options = range(game.variants()["standard"].players), {"game": name, "episodeSteps": STEPS.get(name, 8)}
     first = Replay(arena.play(*[bot for _ in seats], **options).replay)

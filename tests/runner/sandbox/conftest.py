@@ -1,7 +1,5 @@
 """Every test in this folder runs in both tiers of the sandbox."""
 
-import os
-
 import pytest
 
 from croprl_league.runner.process.child import sandbox_problem
@@ -11,11 +9,11 @@ from tests.arena import Arena
 
 @pytest.fixture(scope="package", params=["namespaces", "landlock"])
 def tiered_launcher(request):
-    if sandbox_problem() and not os.environ.get("CI"):
-        pytest.skip("can't confine here")
+    if sandbox_problem():
+        pytest.skip(f"Bots can't be confined here: {sandbox_problem()}.")
     with Launcher(namespaces=request.param == "namespaces") as launcher:
         if request.param == "namespaces" and not launcher.has_namespaces():
-            (pytest.fail if os.environ.get("CI") else pytest.skip)("this kernel forbids user namespaces")
+            pytest.skip("This kernel forbids user namespaces. Docker and some versions of Ubuntu do so by default.")
         yield launcher
 
 

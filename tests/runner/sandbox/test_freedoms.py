@@ -1,12 +1,12 @@
 """What bots do on Kaggle, and may do here while confined."""
 
-import shutil
 import subprocess
 import tarfile
 
 import pytest
 
 from croprl_league.runner.guest.sandbox import kernel
+from tests.skips import does_not_apply, program
 
 WAITS = "def agent(obs):\n    return 0\n"
 DRIVES = """
@@ -35,7 +35,7 @@ ENGINES = {
 
 def only_with_namespaces(arena):
     if not arena.launcher.has_namespaces():
-        pytest.skip("Landlock alone can't give this")
+        does_not_apply("Landlock alone can't give this")
 
 
 def test_kaggles_paths_lead_to_each_bots_own_files(arena):
@@ -88,21 +88,19 @@ def test_tmp_is_its_own_or_the_log_says_why_not(arena, tmp_path):
 
 @pytest.mark.parametrize("tool", ENGINES)
 def test_a_bot_in_another_language_plays_from_an_archive(arena, tool):
-    if not shutil.which(tool):
-        pytest.skip(f"{tool} is not installed")
+    program(tool)
     name, code = ENGINES[tool]
-    program, compiled = arena.write(code, name), tool in ("g++", "rustc")
+    engine, compiled = arena.write(code, name), tool in ("g++", "rustc")
     if compiled:
-        subprocess.run([tool, program, "-o", program := arena.folder / "engine"], check=True)
+        subprocess.run([tool, engine, "-o", engine := arena.folder / "engine"], check=True)
     main = arena.write(DRIVES.format(command="[HERE + '/engine']" if compiled else [tool, name]), "main.py")
     with tarfile.open(arena.folder / "bot.tar.gz", "w:gz", compresslevel=1) as archive:
-        archive.add(main, main.name), archive.add(program, program.name)
+        archive.add(main, main.name), archive.add(engine, engine.name)
     assert arena.printed(arena.folder / "bot.tar.gz") == ["0", "2", "4"]
 
 
 def test_it_can_compile_its_engine_as_it_loads(arena):
-    if not shutil.which("gcc"):
-        pytest.skip("gcc is not installed")
+    program("gcc")
     source = f"""import subprocess
 open("e.c", "w").write("int main() {{ return 7; }}")
 subprocess.run(["gcc", "e.c", "-o", "e"], check=True)

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from tests.skips import does_not_apply
+
 TRIES = """
 import ctypes, fcntl, mmap, os, resource, socket, subprocess, tempfile
 try:
@@ -134,7 +136,7 @@ def test_memory_is_limited(arena, statement):
 
 def test_it_has_no_power_over_its_mounts(arena):
     if not arena.launcher.has_namespaces():
-        pytest.skip("it has none")
+        does_not_apply("Landlock alone makes no mounts")
     source = """
         import os
         print([bool(os.statvfs(path).f_flag & os.ST_RDONLY) for path in ("/", "/proc", "/dev/null", "/tmp")])

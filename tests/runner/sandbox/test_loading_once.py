@@ -92,7 +92,7 @@ def test_loading_is_charged_to_every_games_first_step(arena):
 
 def test_numba_compiles_a_cached_helper_in_no_real_game(arena):
     if "NUMBA_DISABLE_JIT" in os.environ:
-        pytest.skip("nothing is compiled")
+        pytest.skip("Nothing is compiled. Unset NUMBA_DISABLE_JIT.")
     arena.write("import numba\n@numba.njit(cache=True)\ndef double(n):\n    return 2 * n\n", "bot/fast.py")
     main = (
         "from fast import double\ndef agent(obs):\n    print(double(4), len(double.stats.cache_misses))\n    return 0\n"

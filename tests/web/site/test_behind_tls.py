@@ -1,9 +1,7 @@
 """The site behind nginx with TLS, on loopback, set up by the snippet in docs/hosting.md."""
 
 import http.client
-import os
 import re
-import shutil
 import socket
 import ssl
 import subprocess
@@ -18,8 +16,8 @@ from playwright.sync_api import expect
 from croprl_league.hosting.storage import creation
 from tests.commands import ROOT, invoke
 from tests.leagues import live_site, scoring, until, zipped
+from tests.skips import program
 
-NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
 CONFIGURATION = """
 daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
 http {{
@@ -37,11 +35,10 @@ def is_listening(port):
 
 @pytest.fixture
 def proxy(league, tmp_path):
-    if not NGINX:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("No nginx.")
+    nginx = program("nginx")
     names = "-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost,IP:127.0.0.1"
     keys = "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", "key.pem", "-out", "cert.pem"
-    subprocess.run(["openssl", "req", "-x509", *names, *keys], cwd=tmp_path, check=True, capture_output=True)
+    subprocess.run([program("openssl"), "req", "-x509", *names, *keys], cwd=tmp_path, check=True, capture_output=True)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     with live_site(league, url := f"https://localhost:{port}") as server:
@@ -49,7 +46,7 @@ def proxy(league, tmp_path):
         assert "127.0.0.1:8000" in snippet
         text = CONFIGURATION.format(port=port, snippet=snippet.replace(":8000", f":{server.port}"))
         (tmp_path / "nginx.conf").write_text(text)
-        with subprocess.Popen([NGINX, "-p", tmp_path, "-c", tmp_path / "nginx.conf", "-e", "stderr"]) as nginx:
+        with subprocess.Popen([nginx, "-p", tmp_path, "-c", tmp_path / "nginx.conf", "-e", "stderr"]) as nginx:
             try:
                 until(lambda: nginx.poll() is not None or is_listening(port))
                 assert nginx.poll() is None
