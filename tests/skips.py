@@ -3,16 +3,18 @@
 import os
 import re
 import shutil
+import tomllib
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
-EXTRAS = {
-    "train": ("torch", "sb3_contrib", "stable_baselines3"),
-    "openenv": ("openenv", "fastapi"),
-    "cluster": ("distributed", "dask"),
+_PROJECT = tomllib.loads((Path(__file__).parent.parent / "pyproject.toml").read_text("utf-8"))["project"]
+EXTRA_OF = {  # by module; the first extra that brings it
+    re.split(r"[^\w-]", requirement)[0].replace("-", "_"): extra
+    for extra, requirements in reversed(_PROJECT["optional-dependencies"].items())
+    for requirement in requirements
 }
-EXTRA_OF = {module: extra for extra, modules in EXTRAS.items() for module in modules}
 DEBIAN_PACKAGES = {"nginx": "nginx-light", "node": "nodejs"}  # where it isn't the program's name
 _NOT_APPLICABLE = "Does not apply: "
 
