@@ -1,6 +1,7 @@
 """Starts a recorded game again, and steps it by its recorded actions."""
 
 import contextlib
+import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,6 +17,8 @@ from croprl_league.text import printable
 if TYPE_CHECKING:
     from croprl_league.replays.replay import Replay
 
+_NAME = re.compile(r"[\w .+-]{1,100}")
+
 
 def origin(replay: "Replay") -> tuple[Json, int]:
     """The checked settings and the seed that give this very game. Raises InputError if nothing here can."""
@@ -29,15 +32,18 @@ def origin(replay: "Replay") -> tuple[Json, int]:
         if seed is None:
             raise InputError(f"The replay holds no seed, so the luck of this {game.name} game can't be drawn again.")
         given, seed = msgspec.convert((given, seed), tuple[Json, Annotated[int, msgspec.Meta(ge=0, le=MAX_SEED)]])
-    if given.get("marketClimate") is not None:  # never a path: a replay may not have this machine's files read
-        choose("climate", given["marketClimate"], game.climates)
     settings = {key: value for key, value in given.items() if key != "seed"}
+    climate, gone = settings.get("marketClimate"), {}
+    if game.climates and isinstance(climate, str) and _NAME.fullmatch(climate) and climate not in game.climates:
+        gone["marketClimate"] = settings.pop("marketClimate")  # its file has been deleted, or is on another machine
+    elif climate is not None:  # never a path: a replay may not have this machine's files read
+        choose("climate", climate, game.climates)
     if game.climates and settings.get("customClimate") is None:
         # It has no copy of its climate, whose file may have changed since. Its own price table says what it was.
         table = {game.name: replay.header["configuration"].get("marketParams") or {}}
-        settings["customClimate"] = {"name": climate_name(game.check_settings(settings)), "bundled": True}
+        settings["customClimate"] = {"name": climate_name(game.check_settings(settings) | gone), "bundled": True}
         settings["customClimate"]["marketParams"] = table
-    return game.check_settings(settings), seed
+    return game.check_settings(settings) | gone, seed
 
 
 def start(replay: "Replay") -> Episode:

@@ -1,11 +1,13 @@
 import contextlib
 import gzip
 import json
+import subprocess
+import sys
 
 import pytest
 
 import croprl_league
-from croprl_league import Replay, load_replay
+from croprl_league import Replay, load_replay, paths
 from croprl_league.config.climates import bundled_climates
 from croprl_league.errors import InputError
 from tests.commands import SHORT, run, run_json
@@ -124,3 +126,20 @@ def test_a_replay_with_no_copy_of_its_climate_holds_after_that_is_edited(monkeyp
     env.run(["starter", "random"])
     monkeypatch.setitem(bundled_climates(), "glut", {"marketParams": {"croprl": {"WHEAT": {"base": 9}}}})
     assert Replay.from_json(env.toJSON()).verify() is None
+
+
+@pytest.mark.parametrize(("game", "short"), [("croprl", {"maxMonths": 3}), ("kaggriculture", {"episodeSteps": 5})])
+def test_a_replay_holds_where_its_bundled_climate_is_gone(game, short, tmp_path):
+    """A copy of the package with one more climate plays it, by the league's runner and by Kaggle's."""
+    (tmp_path / "sécheresse.json").write_bytes((paths.CLIMATES / "glut.json").read_bytes())
+    (tmp_path / "standard.json").write_text("{}")
+    code = f"""
+import json, pathlib, croprl_league as crl, croprl_league.paths
+croprl_league.paths.CLIMATES = pathlib.Path.cwd()
+crl.play(["starter"] * 2, game={game!r}, climate="sécheresse", config={short!r}).save("league.gz")
+env = crl.make({game!r}, {short!r} | {{"marketClimate": "sécheresse"}})
+env.run(["starter"] * 2)
+crl.Replay.from_json(env.toJSON()).save("kaggle.gz")
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    assert [load_replay(tmp_path / name).verify() for name in ("league.gz", "kaggle.gz")] == [None, None]
