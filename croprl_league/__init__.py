@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from croprl_league.api.debugging import debug as debug
     from croprl_league.api.debugging import recorded as recorded
     from croprl_league.api.debugging import take_over as take_over
+    from croprl_league.api.exporting import export_chats as export_chats
     from croprl_league.api.exporting import export_steps as export_steps
     from croprl_league.api.exporting import read_steps as read_steps
     from croprl_league.api.folders import open_run as open_run
@@ -42,7 +43,7 @@ _MODULES = {
     "api.comparing": ("compare", "Comparison"),
     "api.checking": ("check",),
     "league.check": ("Checkup",),
-    "api.exporting": ("export_steps", "read_steps"),
+    "api.exporting": ("export_steps", "read_steps", "export_chats"),
     "api.tuning": ("tune", "Tuning"),
     "api.human": ("play_human",),
     "api.packing": ("pack", "Package"),

@@ -1,5 +1,6 @@
-"""`export_steps` and `read_steps`: replays as data."""
+"""`export_steps`, `read_steps` and `export_chats`: replays as data."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import IO, TYPE_CHECKING
 from natsort import natsorted
 
 from croprl_league.api.runs import Run
-from croprl_league.errors import InputError, choose
+from croprl_league.errors import InputError, choose, unknown
 from croprl_league.league.options import PathLike, listed
 from croprl_league.league.store import FILE_NAME
 from croprl_league.new_files import new_binary_file
@@ -55,6 +56,35 @@ def write_steps(source: Source | Iterable[Source], file: IO[bytes], kind: str) -
     from croprl_league.replays import step_files, steps
 
     (step_files.write_csv if kind == "csv" else step_files.write_parquet)(steps.step_tables(replays), file)
+
+
+def export_chats(source: Source | Iterable[Source], out: PathLike, *, bot: str | Iterable[str] = ()) -> Path:
+    """Write a chat for each move, as JSONL to fine-tune on. `bot` keeps only the moves of the bots with these names."""
+    path, found = Path(os.path.expanduser(out)), _found(source)
+    with new_binary_file(path) as file:
+        write_chats(found, file, bot)
+    return path
+
+
+def write_chats(source: Source | Iterable[Source], file: IO[bytes], bot: str | Iterable[str]) -> None:
+    from croprl_league.rl.language.chats import chats
+
+    wanted, seen, count = set(listed(bot)), set[str](), 0
+    for _, replay in _opened(_found(source)):
+        seen.update(replay.bots)
+        for seat in (seat for seat, name in enumerate(replay.bots) if name in wanted or not wanted):
+            try:
+                lines = [json.dumps(chat).encode() + b"\n" for chat in chats(replay, seat)]
+            except InputError:
+                raise
+            except (KeyError, IndexError, TypeError, AttributeError, ValueError) as error:
+                raise InputError(f"{replay.source} is damaged: {printable(repr(error)[:200])}.") from None
+            file.writelines(lines)
+            count += len(lines)
+    for name in wanted - seen:
+        raise unknown("bot", name, sorted(seen))
+    if not count:
+        raise InputError("There is no move to export: every one was illegal, a fallback or a forfeit.")
 
 
 def _found(source: Source | Iterable[Source]) -> list[Replay | Path]:

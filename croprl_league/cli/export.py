@@ -12,7 +12,7 @@ from croprl_league.cli.printing.output import print_json
 from croprl_league.errors import InputError
 from croprl_league.new_files import new_file
 
-_FORMATS = ("csv", "json", "parquet", "npz")
+_FORMATS = ("csv", "json", "parquet", "npz", "jsonl")
 
 
 @click.command("export")
@@ -20,17 +20,28 @@ _FORMATS = ("csv", "json", "parquet", "npz")
 @click.option("--format", "kind", type=click.Choice(_FORMATS, case_sensitive=False), help="[default: by --out, or csv]")
 @click.option(
     "--table",
-    type=click.Choice(["games", "standings", "accounts", "teams", "steps"], case_sensitive=False),
-    help="A row for each seat of each game (the default), bot, line of accounts, league team, or replay step.",
+    type=click.Choice(["games", "standings", "accounts", "teams", "steps", "chats"], case_sensitive=False),
+    help="A row for each seat of each game (the default), bot, line of accounts, team, replay step, or chat.",
 )
 @click.option("--season", type=click.IntRange(1), metavar="N", help="Of a league.  [default: the latest]")
+@click.option("--bot", multiple=True, metavar="NAME", help="Of chats: only this bot's moves. Repeatable.")
 @click.option("--out", type=shared.FOLDER, metavar="FILE", help="A new file.  [default: standard output]")
-def command(source: Path, kind: str | None, table: str | None, season: int | None, out: Path | None) -> None:
+def command(
+    source: Path, kind: str | None, table: str | None, season: int | None, bot: tuple[str, ...], out: Path | None
+) -> None:
     """Export the results of a run, a lab or a league, or the steps of replays.
 
     Results go to CSV or JSON. Steps go to CSV or Parquet, or for CropRL to an .npz for imitation learning.
+    Chats go to JSONL, to fine-tune a language model on.
     """
-    kind = kind or next((one for one in _FORMATS if out and out.suffix.lower() == f".{one}"), "csv")
+    kind = kind or next((one for one in _FORMATS if out and out.suffix.lower() == f".{one}"), None)
+    if table == "chats" or kind == "jsonl":
+        if table not in (None, "chats") or kind not in (None, "jsonl"):
+            raise InputError("Chats, and nothing else, are written as JSONL: --table chats --out chats.jsonl")
+        return _export_chats(source, bot, out)
+    if bot:
+        raise InputError("--bot goes only with --table chats.")
+    kind = kind or "csv"
     if table == "steps" or (not table and (source.is_file() or kind in ("parquet", "npz"))):
         return _export_steps(source, kind, out)
     if kind in ("parquet", "npz"):
@@ -56,6 +67,15 @@ def _export_steps(source: Path, kind: str, out: Path | None) -> None:
         write_steps(source, sys.stdout.buffer, kind)
     else:
         raise InputError("Steps go to standard output only as CSV. Add --out steps.parquet, or steps.npz.")
+
+
+def _export_chats(source: Path, bots: tuple[str, ...], out: Path | None) -> None:
+    from croprl_league.api.exporting import export_chats, write_chats
+
+    if out:
+        export_chats(source, out, bot=bots)
+    else:
+        write_chats(source, sys.stdout.buffer, bots)
 
 
 def _opened(out: Path | None) -> contextlib.AbstractContextManager[TextIO]:

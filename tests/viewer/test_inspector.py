@@ -86,3 +86,25 @@ def test_there_is_nothing_to_copy_where_a_bot_was_not_asked(page, watch, replay)
         go_to(page, step)
         assert copy.is_enabled() == asked
         expect(page.locator(".answer")).to_contain_text("No answerCrashed at step 4.")
+
+
+def test_a_note_is_shown_beside_its_move_as_text(page, open_html, recorded):
+    markup = '</script><img src=x onerror="alert(1)"><think>'
+    chat = [{"role": "user", "content": "Your move"}, {"role": "assistant", "content": markup}]
+    notes = [{"step": 1, "seat": 1, "messages": chat, "prompt_tokens": 1200, "completion_tokens": 34}]
+    notes += [{"step": step, "seat": 1, "messages": chat[:1], "fallback": "rate limited"} for step in (2, 3)]
+    open_html(crl.Replay.from_json(recorded[0] | {"notes": notes}).page(), "#step=1&seat=1")
+    assert texts(page, ".noted > .said, .tokens") == ["1,200 prompt and 34 completion tokens", markup]
+    page.get_by_text("The prompt: 1 message").click()
+    expect(page.get_by_text("Your move")).to_be_visible()
+    page.get_by_role("button", name="2 fallbacks in a row").last.click()
+    assert texts(page, ".answer .fallback") == ["A fallback: rate limited"]
+    expect(page.get_by_text("Your move")).to_be_visible()
+    page.locator(".inspector .chips button").first.click()
+    expect(page.locator(".noted")).to_be_hidden()
+
+
+def test_damaged_notes_are_left_out(page, watch, recorded):
+    notes = [None, {"step": 1, "seat": 9}, {"step": 1, "seat": 0, "text": {"onclick": "x"}, "messages": [None, 3]}]
+    watch(recorded[0] | {"notes": notes}, step=1, seat=0)
+    assert texts(page, ".noted .said") == ["", ""]

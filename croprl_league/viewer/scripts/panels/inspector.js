@@ -6,6 +6,7 @@ import { copyText } from "../notices.js";
 import { describeEvent } from "../replay/events.js";
 import { mistakesOf } from "../replay/moments.js";
 import { pythonSnippet } from "../replay/python.js";
+import { noteParts } from "./note.js";
 
 const LOG_CHARACTERS = 10_000;
 
@@ -20,7 +21,8 @@ export function inspectorView(story, player, fileName, putAway) {
     copyButton("Copy JSON", "Observation copied", () => JSON.stringify(story.seen(player.step, player.seat), null, 2)),
   ];
   const [answer, seen] = [el("div.answer"), el("pre.seen", { tabindex: 0, "aria-label": "The observation" })];
-  const exchange = el("div.exchange", el("div", el("div.row", el("h3", "It saw"), copiers), seen), answer);
+  const [noted, unfolded] = [el("div.noted"), { open: false }];
+  const exchange = el("div.exchange", el("div", el("div.row", el("h3", "It saw"), copiers), seen), noted, answer);
   const node = card(
     "inspector",
     "Inside a bot",
@@ -29,6 +31,7 @@ export function inspectorView(story, player, fileName, putAway) {
     exchange,
   );
   const showAnswer = redrawn(answer, (step, seat) => answerOf(story, step, seat, mistakes));
+  const showNote = redrawn(noted, (step, seat) => noteParts(story.notes[seat].get(step), unfolded));
 
   function show(step) {
     const asked = story.wasAsked(step, player.seat);
@@ -36,6 +39,8 @@ export function inspectorView(story, player, fileName, putAway) {
     for (const button of copiers) button.disabled = !asked;
     setText(seen, asked ? readableJson(story.seen(step, player.seat)) : "");
     showAnswer(step, player.seat);
+    exchange.classList.toggle("with-notes", story.notes[player.seat].size > 0);
+    showNote(step, player.seat);
   }
   return { node, show };
 }
@@ -77,11 +82,13 @@ function answerOf(story, step, seat, mistakes) {
   const legal = [story.farm(step, seat).legal_actions].flat().map(actionName);
   const mistake = mistakes.find((one) => one.step === step && one.seats.includes(seat));
   const followed = [...story.outcome(step, seat), ...story.outcome(step)].filter(({ kind }) => kind !== "refused");
+  const fallback = story.notes[seat].get(step)?.fallback;
   const { stdout, stderr } = story.log(step, seat);
   return [
     el("h3", `It answered, at step ${step}`),
     el("pre.action", JSON.stringify(action)),
     refusal ? el("p.bad", refusal) : el("p", name),
+    fallback && el("p.bad.fallback", `A fallback: ${fallback}`),
     el("p", "Its reward for the step: ", el("b.reward", gain(reward))),
     mistake && [el("h3", mistake.title), el("p.advice", mistake.detail)],
     followed.length > 0 && [

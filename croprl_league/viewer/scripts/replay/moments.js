@@ -12,6 +12,7 @@ export const MOMENT_KINDS = {
   glut: { label: "Gluts", symbol: "fall" },
   spoilage: { label: "Spoilage", symbol: "bin" },
   illegal: { label: "Illegal", symbol: "illegal" },
+  fallback: { label: "Fallbacks", symbol: "help" },
   lead: { label: "Lead", symbol: "crown" },
   shock: { label: "Shocks", symbol: "bolt" },
   hype: { label: "Hype", symbol: "flame" },
@@ -20,7 +21,7 @@ export const MOMENT_KINDS = {
 const LASTING_LEAD_MONTHS = 4;
 
 export function momentsOf(story) {
-  const finders = [mistakesOf, marketNews, leadChanges, losses, illegalActions, departures, gluts];
+  const finders = [mistakesOf, marketNews, leadChanges, losses, illegalActions, fallbacks, departures, gluts];
   return finders.flatMap((find) => find(story)).sort((a, b) => a.step - b.step);
 }
 
@@ -68,15 +69,28 @@ function losses(story) {
   );
 }
 
-/** A bot that is stuck repeats one mistake, so a run of the same refusal is one moment. */
-function illegalActions(story) {
+/** A bot that is stuck repeats one mistake, so a run of the same message is one moment. */
+function runsOf(faults) {
   const runs = [];
-  for (const { step, seat, message } of story.all("refused").toSorted((a, b) => a.seat - b.seat)) {
+  for (const { step, seat, message } of faults.toSorted((a, b) => a.seat - b.seat || a.step - b.step)) {
     const run = runs.at(-1);
     if (run?.seat === seat && run?.message === message && run?.step + run?.count === step) run.count++;
     else runs.push({ step, seat, message, count: 1 });
   }
-  return runs.map(({ step, seat, message, count }) => {
+  return runs;
+}
+
+function fallbacks(story) {
+  const faults = story.notes.flatMap((notes, seat) =>
+    [...notes].map(([step, note]) => ({ step, seat, message: note.fallback })),
+  );
+  return runsOf(faults.filter(({ message }) => message)).map(({ step, seat, message, count }) =>
+    moment("fallback", step, [seat], count > 1 ? `${count} fallbacks in a row` : "Fallback", message),
+  );
+}
+
+function illegalActions(story) {
+  return runsOf(story.all("refused")).map(({ step, seat, message, count }) => {
     const title = count > 1 ? `${count} illegal actions in a row` : "Illegal action";
     return moment("illegal", step, [seat], title, String(message));
   });

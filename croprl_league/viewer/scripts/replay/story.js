@@ -1,6 +1,7 @@
 import { actionName } from "../game.js";
 import { clamp, range } from "../numbers.js";
 import { recordedCrops, recordedEvents } from "./events.js";
+import { notesBySeat } from "./notes.js";
 import { CROPS_OF_0_1_0, rebuiltEvents } from "./upgrade.js";
 
 const FAILURES = { ERROR: "Crashed", TIMEOUT: "Timed out", INVALID: "Disqualified" };
@@ -24,6 +25,7 @@ export class Story {
       const candidates = [agents?.[seat]?.name, this.info.TeamNames?.[seat], this.info.Agents?.[seat]?.Name];
       return candidates.find((name) => typeof name === "string" && name.trim())?.slice(0, 200) ?? `Player ${seat}`;
     });
+    this.notes = notesBySeat(environment.notes, this.seats, this.last);
     this.crops = recordedCrops(this.steps) ?? CROPS_OF_0_1_0;
     this.events = recordedCrops(this.steps) ? recordedEvents(this.steps) : rebuiltEvents(environment);
     this.#byKind = Map.groupBy(this.events, ({ kind }) => kind);
