@@ -7,6 +7,7 @@ import zipfile
 
 from croprl_league.hosting.errors import OverQuota
 from croprl_league.hosting.storage.database import League
+from croprl_league.runner.bots.files.archives import is_plain_tar
 from croprl_league.runner.limits import BOT_BYTES, MEGABYTE
 
 _DAY = 24 * 3600
@@ -57,6 +58,8 @@ def _stated_size(content: bytes) -> int | None:
     """What an archive says that it unpacks to."""
     if content.startswith(b"\x1f\x8b"):
         return int.from_bytes(content[-4:], "little")  # gzip's ISIZE, in RFC 1952
+    if is_plain_tar(content):
+        return len(content)
     with (
         contextlib.suppress(zipfile.BadZipFile, ValueError, NotImplementedError),
         zipfile.ZipFile(io.BytesIO(content)) as archive,

@@ -17,6 +17,7 @@ from croprl_league.text import printable
 Requests = str | Iterable[str] | Mapping[str, Any]
 
 MOST_PARAMETERS, MOST_CHOICES, _MOST_CHOICES_IN_ALL, _LARGEST = 100, 50, 500, 1e15
+_STRAIGHT = str.maketrans("“”", '""')
 _FORMS = "Write NAME=LOW:HIGH, NAME=LOW:HIGH:log or NAME=A,B,C."
 
 
@@ -49,11 +50,11 @@ def _split(text: object) -> tuple[str, str]:
 
 def _parameter(bot: Bot, name: str, original: Any, request: Any) -> Parameter:
     shown = printable(f"--param {name}={request!s:.60}")
-    if isinstance(request, str):
+    if is_typed := isinstance(request, str):
         request = _from_text(request, original)
     elif isinstance(request, range) and request.step == 1:
         request = request.start, request.stop - 1
-    if isinstance(request, tuple) and not isinstance(original, str | bool | list | tuple | set | dict):
+    if isinstance(request, tuple) and type(original) in (int, float, type(None)):
         return _range(bot, name, original, request, shown)
 
     def as_set(value: Any) -> Any:
@@ -62,6 +63,8 @@ def _parameter(bot: Bot, name: str, original: Any, request: Any) -> Parameter:
     if len(request := listed(request)) > MOST_CHOICES:
         raise InputError(f"{shown} has over {MOST_CHOICES} choices. Give fewer, or a range.")
     options = [as_set(value) for value in request]
+    if is_typed and any(repr(value) in map(repr, options[:index]) for index, value in enumerate(options)):
+        raise InputError(f"{shown} repeats a choice. Commas part the choices, so write numbers as 0.5 and 1000.")
     options = [value for index, value in enumerate(options) if value not in options[:index]]
     if len(options) < 2:
         raise InputError(f"{shown} leaves nothing to search. {_FORMS}")
@@ -72,6 +75,8 @@ def _from_text(text: str, original: Any) -> tuple[Any, ...] | list[Any]:
     """A tuple is a range, and a list holds choices."""
     if ":" in text and not isinstance(original, str | dict):
         return tuple(map(_number, text.split(":")))
+    if isinstance(original, str):  # as a list is written, or as a word processor quotes
+        text = (text[1:-1].strip() if text[:1] + text[-1:] == "[]" else text).translate(_STRAIGHT).removesuffix(",")
     with contextlib.suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
         if not isinstance(original, str) or text.startswith(("'", '"')):  # so that a choice may have commas of its own
             return list(ast.literal_eval(f"[{text}]"))

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from croprl_league.errors import InputError, unknown
 from croprl_league.games.interface import Game
-from croprl_league.runner.bots.files.archives import ARCHIVE_SUFFIXES
+from croprl_league.runner.bots.files.archives import ARCHIVE_ENDING
 from croprl_league.runner.bots.files.contents import shown
 from croprl_league.runner.bots.names import Origin, named_apart
 from croprl_league.runner.bots.parameters import split_values, with_parameters
@@ -97,7 +97,7 @@ def _load_text(text: str, game: Game) -> tuple[Bot, Origin]:
 
 
 def _may_be_code(path: Path) -> bool:
-    return path.is_dir() or path.name.lower().endswith((".py", ".ipynb", *ARCHIVE_SUFFIXES))
+    return path.is_dir() or path.name.lower().endswith((".py", ".ipynb")) or bool(ARCHIVE_ENDING.search(path.name))
 
 
 def _recorded(path: Path, values: dict[str, str], game: Game) -> Bot:

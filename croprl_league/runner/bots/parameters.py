@@ -108,7 +108,7 @@ def _as_type_of(old: Any, given: Any, what: str) -> Any:
 
 
 def _read(text: str, wants_text: bool) -> Any:
-    words = {"true": True, "false": False}
+    words = {"true": True, "false": False, "none": None, "null": None}
     try:
         value = literal(ast.parse(text.strip(), mode="eval").body)
     except NOT_A_LITERAL:

@@ -6,7 +6,7 @@ from typing import IO
 
 from croprl_league.errors import InputError
 from croprl_league.runner import limits
-from croprl_league.runner.bots.files.archives import ARCHIVE_SUFFIXES, read_archive
+from croprl_league.runner.bots.files.archives import ARCHIVE_ENDING, read_archive
 from croprl_league.runner.bots.files.contents import SIZE_LIMIT, Contents, no_entry, shown
 from croprl_league.runner.bots.files.folders import is_workplace, read_folder
 from croprl_league.runner.bots.files.notebooks import read_notebook
@@ -46,9 +46,8 @@ def bot_as_released(path: Path) -> Bot:
 def bot_in_file(source: str, file: IO[bytes]) -> Bot:
     """Looks at nothing beside the file, and parses no code: it may be anyone's."""
     filename, source = Path(source).name, shown(source)
-    for suffix in ARCHIVE_SUFFIXES:
-        if filename.lower().endswith(suffix):
-            return _from_contents(filename[: -len(suffix)], read_archive(file, source), source)
+    if ending := ARCHIVE_ENDING.search(filename):
+        return _from_contents(filename[: ending.start()], read_archive(file, source), source)
     stem, _, suffix = filename.rpartition(".")
     if suffix.lower() == "ipynb":
         contents, entry = read_notebook(_read(file, source), source)

@@ -258,3 +258,16 @@ def test_the_hash_is_the_one_that_release_0_1_0_gave(tmp_path):
     (tmp_path / "main.py").write_bytes(SOURCE)
     released = "708d7b3f000280e183705f86088ac90210ad41a9ab7547f5082a11c80b376b72"
     assert load_bot(tmp_path, GAME).digest == bot_as_released(tmp_path / "main.py").digest == released
+
+
+@pytest.mark.parametrize("name", ["bot.zip", "bot.tar.gz", "bot.tar", "bot.tar (1).gz", "bot.TAR-2.gz"])
+def test_an_archive_as_a_browser_or_a_person_renamed_it(name):
+    files = {"main.py": SOURCE, "w.npy": b"1"}
+    for content in zipped(files)[1], tarred(files)[1], gzip.decompress(tarred(files)[1]):
+        bot = bot_from_bytes(name, content)
+        assert (bot.name, bot.files) == ("bot", files)
+
+
+def test_an_archive_round_the_real_one_says_so():
+    with pytest.raises(InputError, match=r"If submission\.tar\.gz in it is the bot"):
+        bot_from_bytes(*zipped({"submission.tar.gz": tarred({"main.py": SOURCE})[1]}))

@@ -1,8 +1,9 @@
-"""A bot in a .zip or .tar.gz, which anyone may have made."""
+"""A bot in a .zip, .tar.gz or .tar, which anyone may have made."""
 
 import gzip
 import io
 import math
+import re
 import stat
 import tarfile
 import time
@@ -25,7 +26,8 @@ from croprl_league.runner.bots.files.contents import (
     typed_name,
 )
 
-ARCHIVE_SUFFIXES = (".tar.gz", ".tgz", ".zip")
+# Browsers name a second download submission.tar (1).gz or submission.tar-2.gz.
+ARCHIVE_ENDING = re.compile(r"\.(zip|tgz|tar|tar( ?\(\d+\)|-\d+)?\.gz)\Z", re.IGNORECASE)
 _MOST_ENTRIES = 4 * limits.BOT_FILES  # of an archive, with its folders and clutter
 _WINDOWS_CLUTTER = ("desktop.ini", "thumbs.db")
 _TAR_HEADER_BYTES, _TAR_HEADER_FIELDS, _TAR_CPU_SECONDS = 16 * 1024, 100, 5
@@ -45,7 +47,13 @@ _DAMAGE = (
 
 def read_archive(file: IO[bytes], name: str) -> Contents:
     """Its files, without the top folder if they all share one."""
+    start = file.read(tarfile.BLOCKSIZE)  # the name is a poor guide: Safari unzips a download, and people rename them
+    file.seek(0)
     members = _zip_members if name.lower().endswith(".zip") else _tar_members
+    if is_plain_tar(start):
+        members = partial(_tar_members, zipped=False)
+    else:
+        members = {b"PK": _zip_members, b"\x1f\x8b": _tar_members}.get(start[:2], members)
     try:
         contents = collect(members(file, name), name)
     except InputError:
@@ -60,6 +68,10 @@ def read_archive(file: IO[bytes], name: str) -> Contents:
         executables = {inner[path] for path in contents.executables if path in inner}
         contents = Contents({new: contents.files[old] for old, new in inner.items()}, executables)
     return contents
+
+
+def is_plain_tar(start: bytes) -> bool:
+    return start[257:262] == b"ustar" and not start.startswith((b"PK\x03\x04", b"\x1f\x8b"))
 
 
 def _zip_members(file: IO[bytes], source: str) -> Iterator[Member]:
@@ -80,11 +92,10 @@ def _zip_members(file: IO[bytes], source: str) -> Iterator[Member]:
                 yield Member(name, member.file_size, member.external_attr >> 16, partial(archive.open, member))
 
 
-def _tar_members(file: IO[bytes], source: str) -> Iterator[Member]:
+def _tar_members(file: IO[bytes], source: str, zipped: bool = True) -> Iterator[Member]:
     # Unpacked up front and bounded, because tarfile itself reads headers and skipped files of any size.
     room = limits.BOT_BYTES + 2048 * limits.BOT_FILES
-    with gzip.GzipFile(fileobj=file) as unzipped:
-        data = unzipped.read(room + 1)
+    data = (gzip.GzipFile(fileobj=file) if zipped else file).read(room + 1)
     if len(data) > room:
         raise over_limit(source, SIZE_LIMIT)
     stream, deadline = _Rationed(data), time.thread_time() + _TAR_CPU_SECONDS

@@ -99,8 +99,11 @@ def over_limit(source: str, limit: str) -> InputError:
 
 
 def no_entry(source: str, paths: Iterable[str]) -> InputError:
+    paths = list(paths)
     scripts = sorted((path for path in paths if path.lower().endswith(".py")), key=lambda path: (path.count("/"), path))
     found = f" It has {', '.join(map(shown, scripts[:5]))}." if scripts else ""
+    if inner := [path for path in paths if not scripts and path.lower().endswith((".ipynb", ".zip", ".tar.gz"))]:
+        found = f" If {shown(min(inner))} in it is the bot, give that file itself."
     return InputError(f"{source} has no {ENTRY} at its top. A bot with several .py files starts from {ENTRY}.{found}")
 
 
