@@ -116,7 +116,7 @@ def test_where_bots_cannot_be_confined_one_line_says_so(tmp_path):
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="counts on the fork server's place in the process tree")
-@pytest.mark.parametrize("flags", [[], ["--no-sandbox"]])
+@pytest.mark.parametrize("flags", [[], ["--no-sandbox"], ["--workers", str(os.cpu_count() + 1), "--players", "1"]])
 def test_nothing_outlives_a_killed_runner(tmp_path, flags):
     (tmp_path / "stuck.py").write_text("def agent(obs):\n    while True: pass\n")
     (tmp_path / "temp").mkdir()

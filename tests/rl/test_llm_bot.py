@@ -14,7 +14,9 @@ from tests.chat_server import Raw, chat_server, completion
 from tests.commands import invoke
 from tests.rl.support import EXAMPLES, bot_arguments, game_at, load_agent
 
-LanguageBot = pytest.importorskip("croprl_league.rl.language.bot", exc_type=ImportError).LanguageBot
+pytest.importorskip("openai")
+
+from croprl_league.rl.language.bot import LanguageBot
 
 BOT = EXAMPLES / "llm_bot.py"
 SOON = {"retry-after-ms": "1"}  # spares a test the client's own pauses
@@ -141,7 +143,7 @@ def test_it_has_no_default_server_and_sends_nothing_that_is_meant_for_another(se
     monkeypatch.delenv("CROPRL_LLM_KEY")
     move()
     assert "private" not in str(server.requests)
-    for url in "", "localhost:8080/v1":
+    for url in "", "localhost:8080/v1", "http://localhost:port/v1", "http://":
         monkeypatch.setenv("CROPRL_LLM_URL", url)
         with pytest.raises(crl.InputError, match="Set CROPRL_LLM_URL"):
             load_agent(BOT)

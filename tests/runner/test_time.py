@@ -1,6 +1,8 @@
 import os
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -23,6 +25,24 @@ def test_a_bot_that_never_answers_is_killed(arena, bank, source, line):
     stuck, other = arena.play(source, "def agent(obs):\n    return 0\n", actTimeout=0.2).seats
     assert (stuck.status, stuck.score, other.status) == ("TIMEOUT", None, "DONE")
     assert f"mybot.py line {line}: It ran out of time" in stuck.failure.message
+
+
+def test_games_that_take_turns_in_one_process_each_keep_their_own_clock(open_arena, bank):
+    bank(0.2)
+    open_arena.launcher.turn = turn = threading.Lock()
+    sleepers = [
+        f"import time\ndef agent(obs):\n    time.sleep({seconds})\n    return 0\n" for seconds in (1000, 0.3, 0)
+    ]
+    matches = [open_arena.match([source], actTimeout=1) for source in sleepers]
+
+    def in_turn(match):
+        with turn:
+            return play(match, open_arena.launcher).seats[0]
+
+    with ThreadPoolExecutor(3) as threads:
+        stuck, slow, quick = threads.map(in_turn, matches)
+    assert (stuck.status, slow.status, quick.status) == ("TIMEOUT", "DONE", "DONE")
+    assert slow.seconds > quick.seconds
 
 
 def test_an_endless_import_is_a_load_error(arena, bank):

@@ -94,7 +94,7 @@ def test_a_note_is_shown_beside_its_move_as_text(page, open_html, recorded):
     notes = [{"step": 1, "seat": 1, "messages": chat, "prompt_tokens": 1200, "completion_tokens": 34}]
     notes += [{"step": step, "seat": 1, "messages": chat[:1], "fallback": "rate limited"} for step in (2, 3)]
     open_html(crl.Replay.from_json(recorded[0] | {"notes": notes}).page(), "#step=1&seat=1")
-    assert texts(page, ".noted > .said, .tokens") == ["1,200 prompt and 34 completion tokens", markup]
+    assert texts(page, ".noted > .said, .tokens") == [markup, "1,200 prompt and 34 completion tokens"]
     page.get_by_text("The prompt: 1 message").click()
     expect(page.get_by_text("Your move")).to_be_visible()
     page.get_by_role("button", name="2 fallbacks in a row").last.click()

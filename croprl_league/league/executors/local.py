@@ -32,6 +32,7 @@ from croprl_league.runner.results import Match, Probe, Result
 Outcome = TypeVar("Outcome")
 
 _SECONDS_TO_STOP = 10
+_MOST_GAMES = 16  # in one process: each seat takes four of its file descriptors, and often it may have only 1,024
 
 
 def available_cores() -> int:
@@ -42,9 +43,9 @@ class LocalExecutor:
     def __init__(
         self, workers: int | None = None, sandbox: bool = True, niceness: int = 0, share: bool = False
     ) -> None:
-        """With `share`, more games at once than cores get only a process for each core."""
+        """With `share`, more games at once than cores share the worker processes."""
         self.workers = workers or available_cores()
-        processes = min(self.workers, available_cores()) if share else self.workers
+        processes = min(self.workers, max(available_cores(), math.ceil(self.workers / (_MOST_GAMES if share else 1))))
         games = math.ceil(self.workers / processes)
         self._temporary = new_workspace()
         workspace = Path(self._temporary.name).resolve()

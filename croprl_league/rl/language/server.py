@@ -79,7 +79,7 @@ class _Completion(msgspec.Struct):
 
 class ChatServer:
     def __init__(self, url: str, retries: int) -> None:
-        if not re.fullmatch(r"https?://[^\s/]+\S*", url, re.IGNORECASE):
+        if not re.fullmatch(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[!-~]*)?", url, re.IGNORECASE):
             raise InputError("Set CROPRL_LLM_URL to the server's base URL, such as http://localhost:8080/v1.")
         self._url, self._retries = url, retries
         self._not_before = 0.0  # a Retry-After can outlast its step

@@ -20,8 +20,10 @@ class _YieldingPoll:
     def poll(self, milliseconds: float) -> Any:
         if milliseconds:
             self._turn.release()
-            self._poll.poll(milliseconds)
-            self._turn.acquire()
+            try:
+                self._poll.poll(milliseconds)
+            finally:
+                self._turn.acquire()
         return self._poll.poll(0)  # more may have come while it waited for its turn
 
 

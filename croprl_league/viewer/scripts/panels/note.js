@@ -10,8 +10,8 @@ export function noteParts(note, unfolded) {
   const earlier = reply ? messages.slice(0, -1) : messages;
   const tokens = promptTokens + completionTokens > 0;
   return [
-    tokens && el("p.tokens.muted", `${count(promptTokens)} prompt and ${count(completionTokens)} completion tokens`),
     reply && [el("h3", "The model's reply"), said(reply.content || "(nothing)")],
+    tokens && el("p.tokens.muted", `${count(promptTokens)} prompt and ${count(completionTokens)} completion tokens`),
     text && [el("h3", "Its note"), said(text)],
     earlier.length > 0 &&
       el(

@@ -21,5 +21,6 @@ export function describeDeed(story, step, seat) {
   if (refusal || !name) {
     return ["illegal", name ? `Illegal: ${sentenceCase(name).toLowerCase()}` : "Unreadable action"];
   }
+  if (story.notes[seat].get(step)?.fallback) return ["help", "Falls back"];
   return DEEDS[name] ?? ["sprout", sentenceCase(name.replace("PLANT", "PLANTS"))];
 }
