@@ -5,6 +5,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from croprl_league.api.benching import Benchmark as Benchmark
+    from croprl_league.api.benching import bench as bench
     from croprl_league.api.checking import check as check
     from croprl_league.api.comparing import Comparison as Comparison
     from croprl_league.api.comparing import compare as compare
@@ -45,6 +47,7 @@ _MODULES = {
     "league.check": ("Checkup",),
     "api.exporting": ("export_steps", "read_steps", "export_chats"),
     "api.tuning": ("tune", "Tuning"),
+    "api.benching": ("bench", "Benchmark"),
     "api.human": ("play_human",),
     "api.packing": ("pack", "Package"),
     "api.debugging": ("debug", "Turn", "BotError", "recorded", "take_over"),

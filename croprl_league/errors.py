@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral
 
 
 class InputError(ValueError):
@@ -27,3 +28,9 @@ def choose(kind: str, name: object, known: Iterable[str]) -> str:
         if choice.casefold() == str(name).casefold():
             return choice
     raise unknown(kind, name, choices)
+
+
+def whole_number(name: str, value: object, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{name} is {value!r:.80}, but must be a whole number from {low:,} to {high:,}.")
+    return int(value)

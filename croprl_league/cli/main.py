@@ -18,7 +18,7 @@ from croprl_league.errors import InputError, RunnerError
 # Each is the module in this package that defines `command`.
 GROUPS = {
     "Write a bot": ("check", "play", "debug", "pack"),
-    "Rank and improve it": ("eval", "compare", "lab", "tune"),
+    "Rank and improve it": ("eval", "compare", "lab", "tune", "bench"),
     "Learn from games": ("view", "review", "accounts", "report", "export", "verify"),
     "Compete": ("league",),
 }

@@ -53,18 +53,20 @@ out_option = click.option("--out", type=FOLDER, metavar="DIR", help="Where resul
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and nothing else.")
 
 
-def run_options(replays: str) -> Callable[[Function], Function]:
-    """What `eval` and `compare` both take. `replays` is the default of --replays."""
+def keeping_options(replays: str) -> Callable[[Function], Function]:
+    """Those of a run's folder. `replays` is the default of --replays."""
     choices = click.Choice(["all", "none"], case_sensitive=False)
     return all_of(
-        game_options,
-        executor_options,
         out_option,
         click.option("--replays", type=choices, help=f"Which to keep.  [default: {replays}]"),
         click.option("--resume", type=FOLDER, metavar="DIR", help="Go on with a run: play only what it is missing."),
-        click.option("--diagnose", is_flag=True, help="Say where each bot's money went."),
-        json_option,
     )
+
+
+def run_options(replays: str) -> Callable[[Function], Function]:
+    """What `eval` and `compare` both take."""
+    diagnose = click.option("--diagnose", is_flag=True, help="Say where each bot's money went.")
+    return all_of(game_options, executor_options, keeping_options(replays), diagnose, json_option)
 
 
 class WithField(click.Command):

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from importlib.util import find_spec
-from numbers import Integral
 from typing import Any, TypedDict, cast
 
 from croprl_league.config.resolve import as_mapping
 from croprl_league.config.validation import json_or_file
-from croprl_league.errors import InputError, unknown
+from croprl_league.errors import InputError, unknown, whole_number
 from croprl_league.games import DEFAULT_GAME, load_game
 from croprl_league.games.interface import Game
 from croprl_league.league.conditions import Conditions, choose_conditions
@@ -65,12 +64,6 @@ def checked_options(given: Mapping[str, Any], kind: Any = Options) -> Options:
         if not isinstance(options[name], str):
             raise InputError(f"{name} is {options[name]!r:.80}, but must be text.")
     return cast(Options, options)
-
-
-def whole_number(name: str, value: Any, low: int, high: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise InputError(f"{name} is {value!r:.80}, but must be a whole number from {low:,} to {high:,}.")
-    return int(value)
 
 
 def listed(given: Any) -> list[Any]:

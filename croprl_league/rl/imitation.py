@@ -15,7 +15,7 @@ from croprl_league.games.croprl.episode import CropEpisode
 from croprl_league.games.interface import ACTIVE
 from croprl_league.replays import replaying
 from croprl_league.replays.replay import Replay
-from croprl_league.rl.envs.games import observe
+from croprl_league.rl.envs.steps import observe
 from croprl_league.sim.names import ACTION_COUNT
 from croprl_league.sim.state import Array
 

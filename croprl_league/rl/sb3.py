@@ -1,6 +1,8 @@
 """Self-play for Stable-Baselines3, and its policies as bots. Needs the `train` extra."""
 
 import os
+from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -12,53 +14,65 @@ from torch import nn
 from croprl_league.errors import InputError
 from croprl_league.rl.envs.batch import BatchEnv
 from croprl_league.rl.export.bot_file import export_bot
-from croprl_league.sim.names import ACTION_COUNT
+from croprl_league.seeds import derive_seed
 from croprl_league.sim.state import Array
 
 _ACTIVATIONS = {nn.Tanh: "tanh", nn.ReLU: "relu"}
 
 
 class SelfPlayEnv(VecEnv):
-    """Shows each seat of a BatchEnv as an environment of its own, so that one policy plays them all.
+    """Shows each of your seats in a BatchEnv, or in several, as an environment of its own, for one policy to play.
 
-    Rewards are multiplied by `reward_scale`. Each finished game reports its seats' unscaled scores as
-    `info["episode"]`, which SB3 logs as `ep_rew_mean`.
+    A seat's episode ends once, with its game: if it is bankrupt before that, it waits, with rewards of 0. Rewards are
+    multiplied by `reward_scale`. Unscaled scores go in `info["episode"]`, which SB3 logs as `ep_rew_mean`.
     """
 
-    def __init__(self, games: BatchEnv, reward_scale: float = 1.0) -> None:
+    def __init__(self, games: BatchEnv | Sequence[BatchEnv], reward_scale: float = 1.0) -> None:
         self.games, self.reward_scale, self.render_mode = games, reward_scale, None
-        super().__init__(games.num_envs * games.players, games.single_observation_space, games.single_action_space)
-        self._lengths = np.zeros(games.num_envs, int)
+        self._batches = [games] if isinstance(games, BatchEnv) else list(games)
+        if len({batch.single_observation_space.shape for batch in self._batches}) != 1:
+            raise InputError("SelfPlayEnv needs one BatchEnv or more, with the forum on in all of them or in none.")
+        *self._starts, seats = accumulate((batch.num_envs * batch.players for batch in self._batches), initial=0)
+        super().__init__(seats, self._batches[0].single_observation_space, self._batches[0].single_action_space)
+        self._lengths = np.zeros(seats, int)
 
     def reset(self) -> Array:
-        seen, info = self.games.reset(seed=self._seeds[0])
+        first = self._seeds[0]
+        seeds = [first if first is None or not at else derive_seed(first, f"batch at {at}") for at in self._starts]
+        seen, infos = zip(*(batch.reset(seed) for batch, seed in zip(self._batches, seeds, strict=True)), strict=True)
         self._reset_seeds()
-        self._masks, self._lengths[:] = info["action_mask"], 0
-        return seen.reshape(self.num_envs, -1)
+        self._masks, self._lengths[:] = _by_seat([info["action_mask"] for info in infos]), 0
+        return _by_seat(seen)
 
     def step_async(self, actions: Array) -> None:
-        self._actions = np.reshape(actions, (self.games.num_envs, self.games.players))
+        self._actions = np.split(np.ravel(actions), self._starts[1:])
 
     def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
-        seen, rewards, terminated, truncated, info = self.games.step(self._actions)
-        self._masks = info["action_mask"]
+        steps = [
+            batch.step(chosen.reshape(batch.num_envs, -1))
+            for batch, chosen in zip(self._batches, self._actions, strict=True)
+        ]
         self._lengths += 1
-        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        last_seen = seen.copy()
-        last_seen[info["final_envs"]] = info["final_obs"]
-        done = terminated | truncated
-        for game, seat in np.argwhere(done):
-            ending = {"terminal_observation": last_seen[game, seat], "TimeLimit.truncated": truncated[game, seat]}
-            infos[game * self.games.players + seat] = ending
-        for game, scores in zip(info["final_envs"], info["final_scores"], strict=True):
-            for seat, score in enumerate(scores):
-                infos[game * self.games.players + seat]["episode"] = {"r": score, "l": self._lengths[game]}
-            self._lengths[game] = 0
-        scaled = (rewards * self.reward_scale).astype(np.float32)
-        return seen.reshape(self.num_envs, -1), scaled.ravel(), done.ravel(), infos
+        done, infos = np.zeros(self.num_envs, bool), [dict[str, Any]() for _ in range(self.num_envs)]
+        for start, (*_, truncated, info) in zip(self._starts, steps, strict=True):
+            for (row, seat), score in np.ndenumerate(info["final_scores"]):
+                game = info["final_envs"][row]
+                index = start + game * truncated.shape[1] + seat
+                done[index], infos[index] = (
+                    True,
+                    {
+                        "terminal_observation": info["final_obs"][row, seat],
+                        "TimeLimit.truncated": bool(truncated[game, seat]),
+                        "episode": {"r": score, "l": self._lengths[index]},
+                    },
+                )
+        self._lengths[done] = 0
+        seen, rewards, *_, told = zip(*steps, strict=True)
+        self._masks = _by_seat([info["action_mask"] for info in told])
+        return _by_seat(seen), (_by_seat(rewards) * self.reward_scale).astype(np.float32), done, infos
 
     def action_masks(self) -> Array:
-        return self._masks.reshape(-1, ACTION_COUNT)
+        return self._masks
 
     def env_method(self, method_name: str, *arguments: Any, indices: Any = None, **options: Any) -> list[Any]:
         results = getattr(self, method_name)(*arguments, **options)
@@ -74,7 +88,12 @@ class SelfPlayEnv(VecEnv):
         return [False for _ in self._get_indices(indices)]
 
     def close(self) -> None:
-        """There is nothing to release."""
+        for batch in self._batches:
+            batch.close()
+
+
+def _by_seat(parts: Sequence[Array]) -> Array:
+    return np.concatenate([part.reshape(-1, *part.shape[2:]) for part in parts])
 
 
 def export_model(model: Any, path: str | os.PathLike[str]) -> Path:

@@ -6,7 +6,7 @@ Every rule takes None for a journal, and is then compiled with no trace of one.
 from typing import Any, TypeAlias
 
 from croprl_league.sim.compiling import rule
-from croprl_league.sim.names import MAX_FARMS
+from croprl_league.sim.names import LEDGER_LINES, MAX_FARMS
 from croprl_league.sim.state import record
 
 Journal: TypeAlias = Any  # a record of JOURNAL, or None
@@ -35,7 +35,11 @@ MONTH_ENDED, CLEARED, SHOCK, HYPE = range(9, 13)  # of the village
 _MOST_EVENTS = 15 * MAX_FARMS + 11
 
 EVENT = record(integers="kind seat about", first="f8", second="f8", third="f8", fourth="f8")
-JOURNAL = record(integers="length seat", events=(EVENT, _MOST_EVENTS))  # seat: the farm that the rules are at
+JOURNAL = record(
+    integers="length seat",  # seat: the farm that the rules are at
+    events=(EVENT, _MOST_EVENTS),  # of the latest step
+    ledgers=("f8", (MAX_FARMS, len(LEDGER_LINES))),  # of the whole game
+)
 
 
 @rule

@@ -41,9 +41,10 @@ def maturity(age: int, growth_months: int) -> float:
 
 @rule
 def yield_potential(game: Game, farm: Farm) -> float:
-    """0 at age 0, where maturity is. It runs for every farm at every step, and is faster without a branch."""
-    growth_months = max(game.crops[farm.crop].growth_months, 1)
-    return maturity(farm.age, growth_months) * farm.health / max(min(farm.age, growth_months), 1)
+    if farm.age == 0 or farm.crop == FALLOW:
+        return 0.0
+    growth_months = game.crops[farm.crop].growth_months
+    return maturity(farm.age, growth_months) * farm.health / min(farm.age, growth_months)
 
 
 @rule
@@ -68,7 +69,7 @@ def water_field(game: Game, farm: Farm, rain: float) -> None:
 def grow_crop(game: Game, farm: Farm, journal: Journal = None) -> None:
     crop = game.crops[farm.crop]
     if farm.crop == FALLOW:
-        farm.ledger.idle_months += 1
+        ledger.add(journal, ledger.IDLE_MONTHS, 1)
     else:
         if farm.age < crop.growth_months:
             soil = nitrogen_factor(farm.nitrogen, crop.minimum_nitrogen)
@@ -76,7 +77,7 @@ def grow_crop(game: Game, farm: Farm, journal: Journal = None) -> None:
             timing = season_factor(game, crop)
             farm.health += soil * water * timing
             farm.nitrogen += crop.nitrogen_impact
-            ledger.note_growth(farm, soil, water, timing)
+            ledger.note_growth(journal, soil, water, timing)
         farm.age += 1
         if farm.age == crop.growth_months + 1:
             events.note(journal, events.ROTTING, farm.crop)
@@ -89,7 +90,7 @@ def harvest(game: Game, farm: Farm, journal: Journal = None) -> float:
     crop = game.crops[farm.crop]
     full_tons = crop.base_yield_tons * harvest_luck(game, farm.crop)
     tons = yield_potential(game, farm) * full_tons
-    ledger.note_harvest(game, farm, full_tons, maturity(farm.age, crop.growth_months))
+    ledger.note_harvest(journal, game, farm, full_tons, maturity(farm.age, crop.growth_months))
     events.note(journal, events.HARVESTED, farm.crop, tons)
     farm.crop, farm.age, farm.health = FALLOW, 0, 0.0
     return tons
@@ -135,7 +136,7 @@ def age_store(game: Game, farm: Farm, journal: Journal = None) -> None:
         return
     farm.stored_age += 1
     kept = 0.0 if farm.stored_age > game.rules.max_storage_age else farm.stored_tons * (1.0 - game.rules.storage_loss)
-    farm.ledger.spoilage += (farm.stored_tons - kept) * game.markets[farm.stored_crop].spot
+    ledger.add(journal, ledger.SPOILAGE, (farm.stored_tons - kept) * game.markets[farm.stored_crop].spot)
     if kept == 0:
         events.note(journal, events.SPOILED, farm.stored_crop, farm.stored_tons, game.markets[farm.stored_crop].spot)
         empty_store(farm)

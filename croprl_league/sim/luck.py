@@ -21,7 +21,7 @@ HYPE_CHANCE = 7  # + crop id, from 4
 
 @rule
 def rotate(word: int, bits: int) -> int:
-    return ((word << bits) | (word >> (32 - bits))) & WORD
+    return ((word << bits) | ((word & WORD) >> (32 - bits))) & WORD  # so masked, it compiles to one instruction
 
 
 @rule

@@ -2,7 +2,7 @@
 
 import math
 
-from croprl_league.sim import events, luck
+from croprl_league.sim import events, ledger, luck
 from croprl_league.sim.compiling import rule
 from croprl_league.sim.events import Journal
 from croprl_league.sim.names import BUILDING, COLLAPSING, CROP_ROWS, DORMANT, LINEAR, PEAK, ROOT, SQUARE
@@ -63,11 +63,11 @@ def clear_market(game: Game, crop: int, journal: Journal = None) -> None:
         farm = game.farms[seat]
         payment = farm.queued[crop] * market.cleared_price
         farm.cash += payment
-        farm.ledger.revenue[crop] += payment
-        farm.ledger.slippage += farm.queued[crop] * market.spot - payment
         if farm.queued[crop] > 0:
             events.turn_to(journal, seat)
             events.note(journal, events.SOLD, crop, farm.queued[crop], market.cleared_price)
+            ledger.add(journal, ledger.SOLD + crop, payment)
+            ledger.add(journal, ledger.SLIPPAGE, farm.queued[crop] * market.spot - payment)
         farm.queued[crop] = 0.0
 
 

@@ -1,6 +1,6 @@
 """Loans, bills, bankruptcy and what a farm is worth."""
 
-from croprl_league.sim import events
+from croprl_league.sim import events, ledger
 from croprl_league.sim.compiling import rule
 from croprl_league.sim.events import Journal
 from croprl_league.sim.field import yield_potential
@@ -25,11 +25,11 @@ def interest_rate(game: Game, farm: Farm) -> float:
 
 
 @rule
-def take_loan(game: Game, farm: Farm) -> None:
+def take_loan(game: Game, farm: Farm, journal: Journal = None) -> None:
     farm.debt = game.rules.loan_chunk * game.inflation
     farm.loan_rate = interest_rate(game, farm)
     farm.cash += farm.debt
-    farm.ledger.borrowed += farm.debt
+    ledger.add(journal, ledger.BORROWED, farm.debt)
 
 
 @rule
@@ -38,8 +38,8 @@ def pay_bills(game: Game, farm: Farm, journal: Journal = None) -> None:
     fixed_cost = game.rules.monthly_fixed_cost * game.inflation
     farm.debt += interest
     farm.cash -= fixed_cost
-    farm.ledger.interest += interest
-    farm.ledger.fixed_costs += fixed_cost
+    ledger.add(journal, ledger.INTEREST, interest)
+    ledger.add(journal, ledger.FIXED_COSTS, fixed_cost)
     farm.months_overdrawn = farm.months_overdrawn + 1 if farm.cash < 0 else 0
     if farm.months_overdrawn >= 2:
         penalise(farm, game.rules.bankruptcy_penalty)
@@ -55,12 +55,20 @@ def penalise(farm: Farm, penalty: float) -> None:
 
 
 @rule
+def has_queue(farm: Farm) -> bool:
+    """Most farms have none at most steps, and asking costs less than valuing one."""
+    tons = farm.queued
+    return bool((tons[1] + tons[2]) + (tons[3] + tons[4]) + (tons[5] + tons[6]) > 0)
+
+
+@rule
 def revalue(game: Game, farm: Farm) -> None:
     """Bring net worth up to date, and add its change to the step's reward."""
     standing_tons = yield_potential(game, farm) * game.crops[farm.crop].base_yield_tons
     goods = standing_tons * game.markets[farm.crop].spot + farm.stored_tons * game.markets[farm.stored_crop].spot
-    for crop in range(1, CROP_ROWS):
-        goods += farm.queued[crop] * game.markets[crop].spot
+    if has_queue(farm):
+        for crop in range(1, CROP_ROWS):
+            goods += farm.queued[crop] * game.markets[crop].spot
     farm.land_value = game.rules.base_land_price * game.inflation * farm.nitrogen
     net_worth = farm.cash + farm.land_value + goods - farm.debt
     farm.reward += net_worth - farm.net_worth

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from croprl_league.sim.names import CROP_ROWS, MAX_FARMS, REFUSAL_NAMES
+from croprl_league.sim.names import CROP_ROWS, MAX_FARMS
 
 # Records of the dtypes below. Their fields are attributes, which a type checker can't see.
 Game: TypeAlias = Any
@@ -45,21 +45,10 @@ MARKET = record(
     integers="hype_phase months_at_peak",
 )
 
-# An account of where a farm's money went. No rule reads it.
-LEDGER = record(
-    floats="""seeds irrigation fertilizer fixed_costs borrowed repaid
-              interest slippage spoilage rot unripe drought thin_soil wrong_season
-              health_lost_to_drought health_lost_to_soil health_lost_to_season""",
-    integers="idle_months",
-    revenue=("f8", CROP_ROWS),
-    refusals=("i8", len(REFUSAL_NAMES)),
-)
-
 FARM = record(
     floats="cash debt loan_rate water nitrogen health stored_tons land_value net_worth penalties reward",
     integers="standing crop age stored_crop stored_age months_overdrawn posts refusal",
     queued=("f8", CROP_ROWS),  # tons to sell at this month's clearing
-    ledger=LEDGER,
 )
 
 GAME = record(

@@ -1,6 +1,9 @@
 """Reference games, played through the league's own episode."""
 
 import random
+from itertools import pairwise
+
+import numpy as np
 
 from croprl_league.config.resolve import check_settings
 from croprl_league.games.croprl.episode import CropEpisode
@@ -32,6 +35,11 @@ def game_at(step, settings=RICH, seed=5, players=4):
     return next(
         episode for episode, _ in random_game(settings, seed, players) if episode.observation(0)["step"] == step
     )
+
+
+def random_layers(*widths, seed=0):
+    rng = np.random.default_rng(seed)
+    return [(rng.normal(size=(out, into)) / 4, rng.normal(size=out)) for into, out in pairwise(widths)]
 
 
 def load_agent(path):

@@ -22,7 +22,7 @@ def play(env, steps, seed=4):
 
 def test_finished_games_reset_themselves_with_a_new_climate():
     env = BatchEnv(3, 2, SHORT)
-    first, _ = env.reset(seed=1)
+    first, _ = env.reset(seed=[1, 2, 3])
     total = np.zeros((3, 2))
     for month in range(5):
         seen, rewards, terminated, truncated, info = env.step(np.zeros((3, 2), int))
@@ -63,11 +63,50 @@ def test_seeds():
     assert not np.array_equal(BatchEnv(1, 1).reset()[0], BatchEnv(1, 1).reset()[0])
     env = BatchEnv(2, 1, {"seed": 7})
     env.reset()
-    assert env.seeds.tolist() == [7, 8]
+    first = env.seeds.tolist()
+    assert first[0] == 7 != first[1]
     env.reset()
-    assert not {7, 8} & set(env.seeds.tolist())
+    assert not set(first) & set(env.seeds.tolist())
     env.reset(seed=[2**53 - 1, 0])
     assert env.seeds.tolist() == [2**53 - 1, 0]
+
+
+def test_batches_with_neighbouring_seeds_share_no_world():
+    worlds = set()
+    for seed in range(3):
+        env = BatchEnv(128, 4)
+        env.reset(seed=seed)
+        worlds |= set(env.seeds.tolist())
+    assert len(worlds) == 3 * 128
+
+
+def test_a_place_with_no_seed_goes_on_with_its_chain():
+    env, twin = BatchEnv(2, 1), BatchEnv(2, 1)
+    for each in env, twin:
+        each.reset(seed=5)
+    env.reset(seed=[1, None])
+    twin.reset()
+    assert env.seeds.tolist() == [1, twin.seeds[1]]
+
+
+@pytest.mark.parametrize("used", [False, True])
+def test_copies_of_an_unseeded_env_play_different_worlds(used):
+    env = BatchEnv(2, 1, {"marketClimate": "random"})
+    if used:
+        env.reset()
+    copies = [env, *(pickle.loads(pickle.dumps(env)) for _ in range(3))]
+    assert len({copy.reset()[0].tobytes() for copy in copies}) == 4
+    assert len({seed for copy in copies for seed in copy.seeds.tolist()}) == 8
+
+
+def test_a_large_batch_never_writes_over_what_the_caller_keeps():
+    env, waits = BatchEnv(2048, 4), np.zeros((2048, 4), int)
+    view = env.reset(seed=0)[0][5:7, 1].T  # only a view of a view is kept
+    kept, places = view.copy(), set()
+    for _ in range(6):
+        places.add(env.step(waits)[0].ctypes.data)
+    np.testing.assert_array_equal(view, kept)
+    assert len(places) == 2  # what was dropped is used again
 
 
 def test_a_pickled_env_plays_on_alike_and_leaves_old_results_alone():

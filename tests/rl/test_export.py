@@ -1,6 +1,5 @@
 import ast
 import sys
-from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -8,12 +7,7 @@ import pytest
 import croprl_league
 from croprl_league.errors import InputError
 from croprl_league.rl import FEATURE_NAMES, BatchEnv, export_bot
-from tests.rl.support import RICH, bot_arguments, load_agent, random_game
-
-
-def random_layers(*widths):
-    rng = np.random.default_rng(0)
-    return [(rng.normal(size=(out, into)) / 4, rng.normal(size=out)) for into, out in pairwise(widths)]
+from tests.rl.support import RICH, bot_arguments, load_agent, random_game, random_layers
 
 
 @pytest.mark.parametrize(("activation", "function"), [("tanh", np.tanh), ("ReLU", lambda signal: signal.clip(0))])

@@ -3,8 +3,8 @@ import pytest
 
 from croprl_league.paths import BUNDLED
 from croprl_league.rl import FEATURE_NAMES, BatchEnv, features
-from croprl_league.rl.compiled.layout import GROUPS
-from croprl_league.rl.envs.games import observe
+from croprl_league.rl.compiled.layout import FORUM_GROUPS, GROUPS
+from croprl_league.rl.envs.steps import observe
 from tests.rl.support import RICH, bot_arguments, game_at, random_game
 
 EXTREME = {
@@ -85,6 +85,6 @@ def test_every_feature_varies_and_is_well_scaled():
 
 def test_the_manual_lists_the_features():
     manual, start = (BUNDLED / "docs/training.md").read_text(encoding="utf-8"), 0
-    for name, (places, meaning) in GROUPS.items():
+    for name, (places, meaning) in (GROUPS | FORUM_GROUPS).items():
         assert f"| {start} | {len(places)} | `{name}` | {meaning} |" in manual
         start += len(places)

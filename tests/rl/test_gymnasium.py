@@ -52,10 +52,17 @@ def test_masks():
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)
-@pytest.mark.parametrize("settings", [{"maxMonths": 3, "marketClimate": "random"}, {"episodeSteps": 7}])
-def test_the_native_vector_env_equals_gymnasiums_own(mode, settings):
-    native = gymnasium.make_vec("CropRL-v0", 4, configuration=settings, autoreset_mode=mode)
-    plain = gymnasium.make_vec("CropRL-v0", 4, "sync", {"autoreset_mode": mode}, configuration=settings)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"configuration": {"maxMonths": 3, "marketClimate": "random"}},
+        {"configuration": {"episodeSteps": 7}},
+        {"configuration": {"initialCash": 900}, "opponents": ["routine", ["starter", "cartel"]], "forum": True},
+    ],
+)
+def test_the_native_vector_env_equals_gymnasiums_own(mode, options):
+    native = gymnasium.make_vec("CropRL-v0", 4, autoreset_mode=mode, **options)
+    plain = gymnasium.make_vec("CropRL-v0", 4, "sync", {"autoreset_mode": mode}, **options)
     assert isinstance(native, CropRLVectorEnv)
     assert (native.observation_space, native.action_space) == (plain.observation_space, plain.action_space)
     assert data_equivalence(native.reset(seed=3), plain.reset(seed=3), exact=True)
@@ -65,7 +72,41 @@ def test_the_native_vector_env_equals_gymnasiums_own(mode, settings):
         if mode == AutoresetMode.DISABLED and (done := result[2] | result[3]).any():
             seen, expected = (env.reset(options={"reset_mask": done})[0] for env in (native, plain))
             np.testing.assert_array_equal(seen, expected)
-        np.testing.assert_array_equal(native.action_masks(), plain.call("action_masks"))
+        np.testing.assert_array_equal(native.action_masks(), plain.action_masks())
+
+
+@pytest.mark.parametrize("opponents", [(), ["starter"]])
+def test_a_vector_env_plays_different_worlds_and_takes_a_seed_for_only_some(opponents):
+    envs = gymnasium.make_vec("CropRL-v0", 3, configuration={"seed": 7}, opponents=opponents)
+    assert envs.reset()[1]["seed"].tolist() == [7, 8, 9]
+    first, *others = envs.reset(seed=[1, None, None])[1]["seed"].tolist()
+    assert first == 1
+    assert len({1, 7, 8, 9, *others}) == 6
+
+
+@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
+def test_an_async_vector_has_masks_and_other_environments_gain_none():
+    envs = gymnasium.make_vec("CropRL-v0", 2, "async", opponents=["starter"])
+    try:
+        _, info = envs.reset()
+        assert len(set(info["seed"])) == 2
+        envs.step([1, 0])
+        assert envs.action_masks()[:, 1].tolist() == [False, True]
+    finally:
+        envs.close()
+    assert not hasattr(gymnasium.make_vec("CartPole-v1", 2, "sync"), "action_masks")
+
+
+@pytest.mark.parametrize("opponents", [(), ["starter"]])
+@pytest.mark.parametrize("action", [np.int32(2), np.array(2), np.array([2]), {"action_id": np.array([2])}])
+def test_an_array_of_one_id_is_that_action(opponents, action):
+    env = make(opponents=opponents, render_mode="ansi")
+    env.reset(seed=0)
+    env.step(action)
+    assert "Field: WHEAT" in env.render()
+    for wrong in np.array([1, 2]), np.float32(2):
+        with pytest.raises(InputError, match="one whole number"):
+            env.step(wrong)
 
 
 @pytest.mark.parametrize("opponents", [(), ["starter"]])

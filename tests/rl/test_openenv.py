@@ -77,11 +77,24 @@ def test_mistakes_are_explained_and_the_session_lives_on(url):
         assert 0 in client.reset().observation.legal_actions
 
 
+def test_a_client_can_ask_for_a_task(url):
+    with CropRLClient(base_url=url).sync() as client:
+        first = client.reset(task_id="hard-8").observation
+        assert (len(first.obs["farms"]), first.obs["cash_balance"], client.state().task_id) == (8, 7000, "hard-8")
+        with pytest.raises(RuntimeError, match="Did you mean 'hard-8'"):
+            client.reset(task_id="hard8")
+        with pytest.raises(RuntimeError, match="Did you mean 'task_id'"):
+            client.reset(task="hard-8")
+        assert len(client.reset().observation.obs["farms"]) == 2
+
+
 def test_a_step_over_plain_http_is_refused_with_a_reason(url):
     response = httpx.post(f"{url}/step", json={"action": {"action_id": 0}}, trust_env=False, timeout=60)
     assert (response.status_code, response.json()) == (400, {"detail": "Call reset() first."})
 
 
-@pytest.mark.parametrize("arguments", [["startr"], ["--climate", "dry"], ["--config", "{"], ["--config", "no.json"]])
+@pytest.mark.parametrize(
+    "arguments", [["startr"], ["--climate", "dry"], ["--task", "dry"], ["--config", "{"], ["--config", "no.json"]]
+)
 def test_the_command_refuses_bad_input_before_it_listens(arguments):
     invoke(*arguments, "--port", 0, command=main, status=2)

@@ -38,7 +38,7 @@ def test_games_of_several_seats(settings):
     expected = kaggle_rewards(settings, 11, script)
 
     batch = BatchEnv(2, 3, settings)
-    batch.reset(seed=10)
+    batch.reset(seed=[10, 11])
     same([batch.step([[0, 0, 0], actions])[1][1] for actions in script], expected)
 
     zoo, rewards = parallel_env(3, settings), []

@@ -3,23 +3,18 @@
 from croprl_league.games.bookkeeping import Accounts
 from croprl_league.games.croprl.observations import CROPS
 from croprl_league.sim import names
-from croprl_league.sim.state import Farm, Game
-
-_OUTGOINGS = ("seeds", "irrigation", "fertilizer", "fixed_costs", "repaid")
-_LOSSES = ("slippage", "spoilage", "rot", "unripe", "drought", "thin_soil", "wrong_season", "interest")
+from croprl_league.sim.state import Array, Farm, Game
 
 
-def refusals(farm: Farm) -> dict[str, int]:
-    return {
-        name: count for name, count in zip(names.REFUSAL_NAMES, farm.ledger.refusals.tolist(), strict=True) if count
-    }
+def refusals(ledger: Array) -> dict[str, int]:
+    lines = _lines(ledger)
+    return {name: int(lines[name]) for name in names.REFUSAL_NAMES if lines[name]}
 
 
-def accounts(game: Game, farm: Farm) -> Accounts:
+def accounts(game: Game, farm: Farm, ledger: Array) -> Accounts:
     """The `cash` lines add up to `totals.cash_change`. `losses` are valued at spot, and are not cash lines."""
-    ledger, rules = farm.ledger, game.rules
-    revenue = ledger.revenue.tolist()
-    penalties = {reason: count * float(rules.invalid_action_penalty) for reason, count in refusals(farm).items()}
+    lines, rules = _lines(ledger), game.rules
+    penalties = {reason: count * float(rules.invalid_action_penalty) for reason, count in refusals(ledger).items()}
     if farm.standing == names.BANKRUPT:
         penalties["bankruptcy"] = float(rules.bankruptcy_penalty)
     return {
@@ -28,10 +23,14 @@ def accounts(game: Game, farm: Farm) -> Accounts:
             "penalties": float(farm.penalties),
             "cash_change": float(farm.cash - rules.initial_cash),
         },
-        "cash": {f"sold_{name.lower()}": revenue[crop] for crop, name in CROPS}
-        | {"borrowed": float(ledger.borrowed)}
-        | {line: 0.0 - float(ledger[line]) for line in _OUTGOINGS},
-        "losses": {line: float(ledger[line]) for line in _LOSSES},
+        "cash": {f"sold_{name.lower()}": lines[name] for _, name in CROPS}
+        | {"borrowed": lines["borrowed"]}
+        | {line: 0.0 - lines[line] for line in names.OUTGOINGS},
+        "losses": {line: lines[line] for line in names.LOSSES},
         "penalties": penalties,
-        "counts": {"idle_months": int(ledger.idle_months)},
+        "counts": {"idle_months": int(lines["idle_months"])},
     }
+
+
+def _lines(ledger: Array) -> dict[str, float]:
+    return dict(zip(names.LEDGER_LINES, ledger.tolist(), strict=True))

@@ -120,10 +120,10 @@ class CropEpisode:
         return None  # a bad action costs a penalty, and never the game
 
     def illegal_actions(self, seat: int) -> dict[str, int]:
-        return accounts.refusals(self.games[0].farms[seat])
+        return accounts.refusals(self._journals["ledgers"][0, seat])
 
     def accounts(self, seat: int) -> dict[str, dict[str, float]]:
-        return accounts.accounts(self.games[0], self.games[0].farms[seat])
+        return accounts.accounts(self.games[0], self.games[0].farms[seat], self._journals["ledgers"][0, seat])
 
     def _post(self) -> None:
         """Add this step's posts, as their authors' farms stand before it."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
@@ -35,6 +36,11 @@ class Permissions(msgspec.Struct, frozen=True):
         variables = sorted(bots[0].environment.items())
         hashes = {name: hashlib.sha256(f"{salt} {value!a}".encode()).hexdigest() for name, value in variables}
         return cls(hashes, [bot.name for bot in bots if bot.trusted])
+
+    def require_again(self, given: "Permissions", folder: Path) -> None:
+        if given != self:
+            flags = shlex.join(self.flags()) or "no --env or --trust"
+            raise InputError(f"{folder} was played with {flags}. Give the same again, with the same values.")
 
     def flags(self) -> list[str]:
         pairs = [*(("--env", name) for name in self.environment), *(("--trust", name) for name in self.trusted)]

@@ -1,7 +1,6 @@
 """Takes a stored run up again, and refuses anything that would mix other games into it."""
 
 import contextlib
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -48,9 +47,7 @@ def resumed(
         bots = [_bot(store, game, plan, index, source) for index, source in enumerate(sources)]
         plan = msgspec.structs.replace(plan, conditions=_with_climates_kept(store, game, plan.conditions))
     bots = with_permissions(bots, game, options)
-    if Permissions.of(bots, plan.conditions.seed) != plan.permissions:
-        flags = shlex.join(plan.permissions.flags()) or "no --env or --trust"
-        raise InputError(f"{folder} was played with {flags}. Give the same again, with the same values.")
+    plan.permissions.require_again(Permissions.of(bots, plan.conditions.seed), folder)
     return plan, bots
 
 

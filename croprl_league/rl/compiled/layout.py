@@ -4,15 +4,17 @@ from collections import namedtuple
 from itertools import accumulate
 from typing import Any
 
-from croprl_league.sim.names import CROP_NAMES, FIRST_HYPE_CROP
+from croprl_league.sim.names import ACTION_NAMES, CROP_NAMES, FIRST_HYPE_CROP
 
 LIMIT = 5.0  # every feature lies within plus or minus this
+BOOKING_MONTHS = 6  # that a policy can book and see booked, from this month on
 
 _ONE = ("",)
 _MONTHS = tuple(f".{month}" for month in range(1, 13))
 _CROPS = tuple(f".{name}" for name in CROP_NAMES[1:])
 _HYPE_CROPS = _CROPS[FIRST_HYPE_CROP - 1 :]
 _CROPS_BY_WAIT = tuple(f"{crop}.{months}" for crop in _CROPS for months in range(4))
+_BOOKINGS = tuple(f"{crop}.{months}" for crop in _CROPS for months in range(BOOKING_MONTHS))
 
 # name: (the suffix of each place, meaning)
 GROUPS = {
@@ -55,8 +57,23 @@ GROUPS = {
     "posts": (_ONE, "your posts this month ÷ 2"),
 }
 
-FEATURE_NAMES = tuple(name + suffix for name, (suffixes, _) in GROUPS.items() for suffix in suffixes)
-FEATURE_COUNT = len(FEATURE_NAMES)
+# With the forum on, these follow the others.
+FORUM_GROUPS = {
+    "booked": (_BOOKINGS, "for each crop, other farms that have booked its sale 0 to 5 months from now, ÷ 2"),
+    "own_booking": (_BOOKINGS, "the same for your own bookings, as 1"),
+}
+_ALL = GROUPS | FORUM_GROUPS
 
-_STARTS = list(accumulate((len(suffixes) for suffixes, _ in GROUPS.values()), initial=0))[:-1]
-AT: Any = namedtuple("AT", GROUPS)._make(_STARTS)  # type: ignore[attr-defined]  # where each group starts
+FORUM_FEATURE_NAMES = tuple(name + suffix for name, (suffixes, _) in _ALL.items() for suffix in suffixes)
+FORUM_ACTION_NAMES = (*ACTION_NAMES, *(f"BOOK{suffix}" for suffix in _BOOKINGS))
+
+_STARTS = list(accumulate((len(suffixes) for suffixes, _ in _ALL.values()), initial=0))[:-1]
+AT: Any = namedtuple("AT", _ALL)._make(_STARTS)  # type: ignore[attr-defined]  # where each group starts
+
+FEATURE_COUNT = AT.booked
+FEATURE_NAMES = FORUM_FEATURE_NAMES[:FEATURE_COUNT]
+
+
+def widths(forum: bool) -> tuple[int, int]:
+    """The numbers of features and of actions."""
+    return (len(FORUM_FEATURE_NAMES), len(FORUM_ACTION_NAMES)) if forum else (FEATURE_COUNT, len(ACTION_NAMES))

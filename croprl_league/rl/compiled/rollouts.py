@@ -66,16 +66,16 @@ def routine(game: Game, farm: Farm) -> int:
 
 
 @rule
-def choose_routine(game: Game, chosen: Array) -> None:
-    for seat in range(game.players):
+def choose_routine(game: Game, chosen: Array, first_seat: int = 0) -> None:
+    for seat in range(first_seat, game.players):
         chosen[seat] = routine(game, game.farms[seat])
 
 
 @kernel
-def routine_actions(games: Array, chosen: Array) -> None:
-    """Fill `chosen` (n, players)."""
+def routine_actions(games: Array, chosen: Array, first_seat: int) -> None:
+    """Fill `chosen` (n, players), from this seat on."""
     for index in range(len(games)):
-        choose_routine(games[index], chosen[index])
+        choose_routine(games[index], chosen[index], first_seat)
 
 
 @kernel

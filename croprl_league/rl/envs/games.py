@@ -1,115 +1,153 @@
 """A batch of games and their feature vectors: the core that every adapter wraps."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from croprl_league.config.resolve import check_settings
-from croprl_league.errors import InputError
-from croprl_league.rl.compiled import stepping
-from croprl_league.rl.compiled.layout import FEATURE_COUNT
-from croprl_league.rl.envs.schedule import Schedule, Seed, whole_number
-from croprl_league.sim.names import ACTION_COUNT, MAX_FARMS
+from croprl_league.errors import InputError, whole_number
+from croprl_league.games.croprl.actions import read_action
+from croprl_league.games.croprl.episode import CropEpisode
+from croprl_league.rl.bookings import UNBOOKED, note_bookings
+from croprl_league.rl.compiled import booking, stepping
+from croprl_league.rl.compiled.layout import widths
+from croprl_league.rl.envs.actions import plain_action
+from croprl_league.rl.envs.bot_tables import BotTables
+from croprl_league.rl.envs.opponents import Seating
+from croprl_league.rl.envs.schedule import Schedule, Seed
+from croprl_league.rl.envs.setups import Setup
+from croprl_league.rl.envs.steps import MAX_GAMES, BlankSteps, Step, blank_months
+from croprl_league.sim import names
 from croprl_league.sim.state import GAME, Array
-
-MAX_GAMES = 2**20
-
-
-class Step(NamedTuple):
-    """New arrays each time, so a caller may keep them."""
-
-    seen: Array  # (n, players, features) float32
-    masks: Array  # (n, players, actions) bool
-    rewards: Array  # (n, players) float64
-    terminated: Array  # (n, players) bool
-    truncated: Array  # (n, players) bool
-    over: Array  # (n,) bool
-
-
-def blank_step(count: int, players: int) -> Step:
-    seats = count, players
-    return Step(
-        np.empty((count, players, FEATURE_COUNT), np.float32),
-        np.empty((count, players, ACTION_COUNT), bool),
-        np.zeros(seats),
-        np.zeros(seats, bool),
-        np.zeros(seats, bool),
-        np.zeros(count, bool),
-    )
-
-
-def observe(games: Array) -> tuple[Array, Array]:
-    """The features and masks of any games."""
-    step, months = blank_step(len(games), games["players"][0]), np.empty((len(games), FEATURE_COUNT), np.float32)
-    stepping.observe_games(games, months, np.arange(len(games)), step.seen, step.masks)
-    return step.seen, step.masks
-
-
-def scores(games: Array, which: Array) -> Array:
-    out = np.empty((len(which), games["players"][0]))
-    stepping.score_games(games, which, out)
-    return out
-
-
-def checked_actions(actions: Any, shape: tuple[int, ...]) -> Array:
-    """Compiled code checks no bounds, so this must. An id that names no action is the game's to punish."""
-    try:
-        chosen = np.asarray(actions)
-    except ValueError:
-        raise InputError(f"Actions are ragged, but must be integers of shape {shape}.") from None
-    if chosen.shape != shape or chosen.dtype.kind not in "iu":
-        raise InputError(f"Actions are {chosen.dtype} of shape {chosen.shape}, but must be integers of shape {shape}.")
-    return np.require(chosen, np.int64, ["C", "A", "W"])
 
 
 class Games:
     """Games that start when told to. One that has ended stays as it is, with rewards of 0."""
 
-    def __init__(self, count: int, players: int, configuration: Mapping[str, Any] | None, threads: int = 1) -> None:
-        self.count = whole_number("num_envs", count, 1, MAX_GAMES)
-        self.players = whole_number("players", players, 1, MAX_FARMS)
-        self.settings = check_settings(configuration)
-        self.records = np.zeros(self.count, GAME)
-        self.seeds = np.zeros(self.count, np.int64)
-        self.started = False
-        self._threads = min(whole_number("threads", threads, 0, 1024) or os.cpu_count() or 1, self.count)
-        self._schedule = Schedule(self.count, self.players, self.settings)
-        self._months = np.zeros((self.count, FEATURE_COUNT), np.float32)
+    def __init__(
+        self,
+        count: int,
+        setup: Setup,
+        *,
+        forum: bool = False,
+        threads: int = 1,
+        sandbox: bool = True,
+        consecutive_seeds: bool = False,
+        keep_episodes: bool = False,  # with their text, even if no bot needs them
+    ) -> None:
+        self.count = count = whole_number("num_envs", count, 1, MAX_GAMES)
+        self.setup, self.forum, self.started = setup, forum, False
+        self._schedule = Schedule(count, setup.seats, setup.settings, consecutive_seeds)
+        self.records, self.seeds = np.zeros(count, GAME), np.zeros(count, np.int64)
+        self._threads = min(whole_number("threads", threads, 0, 1024) or os.cpu_count() or 1, count)
+        self._months, self._everywhere = blank_months(count), np.arange(count)
+        self._seating = seating = Seating(setup, count)
+        self._tables = BotTables(setup, seating.bots, count, sandbox) if seating.bots or keep_episodes else None
+        self._talks = forum or seating.reads_forum
+        self._bookings = np.full((count * self._talks, setup.seats, names.CROP_ROWS), UNBOOKED)
+        self._blanks = BlankSteps(
+            count, setup.learners, setup.seats if seating.policies else setup.learners, self._talks
+        )
 
-    def reset(self, seed: Seed) -> Step:
-        step = blank_step(self.count, self.players)
-        self.restart(np.arange(self.count), step, seed)
+    def reset(self, seed: Seed, which: Array | None = None) -> Step:
+        """Start the next game everywhere, or only in these places."""
+        step = self._blanks.new()
+        if which is not None:
+            self._require_start("resetting only some games")
+            self._observe(self._everywhere, step)
+        self._schedule.restart(which := self._everywhere if which is None else which, seed)
+        self._last = step
+        return self.restart(which)
+
+    def restart(self, which: Array) -> Step:
+        """Start the next game in these places. Returns the last step, with their features and masks written over."""
+        schedule = self._schedule
+        schedule.take(which)
+        self.seeds[which] = schedule.seeds[which]
+        stepping.restart_games(self.records, which, schedule.template, schedule.seeds, schedule.curves)
+        if self.setup.pools:
+            self._seating.draw(self.records, which)
+        if self._tables:
+            for place in which.tolist():
+                self._tables.start(place, int(self.seeds[place]), self._seating.seated[place].tolist())
+        if self._talks:
+            self._bookings[which] = UNBOOKED
+        self._observe(which, self._last)
         self.started = True
-        return step
+        return self._for_learners()
 
-    def restart(self, which: Array, step: Step, seed: Seed = None) -> None:
-        """Start the next game in these places, and write its features and masks into `step`."""
-        if seed is not None:
-            self._schedule.restart(which, seed)
-        seeds, curves = self._schedule.take(which)
-        self.seeds[which] = seeds
-        stepping.restart_games(self.records, which, self._schedule.template, seeds, curves)
-        stepping.observe_games(self.records, self._months, which, step.seen, step.masks)
+    def step(self, chosen: Array, said: Sequence[Any] = ()) -> Step:
+        """`chosen` must be (count, learners) of int64. It is left as it is."""
+        self._require_start("step()")
+        if self._talks and not self.forum:
+            chosen = np.where(chosen < names.ACTION_COUNT, chosen, names.NO_ACTION)
+        if self.setup.pools or self._talks:
+            chosen = self._seating.complete(self.records, self._last, chosen)
+        if self._tables:
+            self._tables.play(self.records, chosen, said, self._talks)
+        if self._talks:
+            self._post(chosen)
+        self._last = step = self._blanks.new()
+        _in_parts(self._threads, stepping.advance_games, self.records, self._months, chosen, *step)
+        if self._talks:
+            booking.observe_bookings(self.records, self._bookings, self._everywhere, step.seen, step.masks)
+        return self._for_learners()
 
-    def step(self, chosen: Array) -> Step:
-        """`chosen` must be (count, players) of int64."""
+    def step_one(self, actions: Sequence[Any]) -> Step:
+        """A step of a batch of one game, from anything that bots may return."""
+        said, ids = [], []
+        for action in map(plain_action, actions):
+            is_booking = type(action) is int and booking.is_booking(action)
+            said.append(None if is_booking and not self.forum else action)
+            ids.append(action if is_booking and self.forum else read_action(action).id)
+        return self.step(np.array([ids], np.int64), said)
+
+    def episode(self, place: int) -> CropEpisode:
+        """A game as bots see it. It has a forum only if episodes are kept."""
+        self._require_start("this")
+        if self._tables:
+            return self._tables.episode(place)
+        return CropEpisode.from_record(self.records[place], self.setup.settings, int(self.seeds[place]))
+
+    def close(self) -> None:
+        if self._tables:
+            self._tables.close()
+
+    def _require_start(self, doing: str) -> None:
         if not self.started:
-            raise InputError("Call reset() before step().")
-        step = blank_step(self.count, self.players)
-        if self._threads == 1:
-            stepping.advance_games(self.records, self._months, chosen, *step)
-            return step
-        size, arrays = -(-self.count // self._threads), (self.records, self._months, chosen, *step)
-        mine, *others = ([array[start : start + size] for array in arrays] for start in range(0, self.count, size))
-        jobs = [_workers(self._threads - 1, os.getpid()).submit(stepping.advance_games, *part) for part in others]
-        stepping.advance_games(*mine)
-        for job in jobs:
-            job.result()
-        return step
+            raise InputError(f"Call reset() before {doing}.")
+
+    def _observe(self, which: Array, step: Step) -> None:
+        stepping.observe_games(self.records, self._months, which, step.seen, step.masks)
+        if self._talks:
+            booking.observe_bookings(self.records, self._bookings, which, step.seen, step.masks)
+
+    def _post(self, chosen: Array) -> None:
+        booking.post_bookings(self.records, self._bookings, chosen)
+        for place in range(self.count if self._tables else 0):
+            for post in self.episode(place).observation(0)["forum"]:
+                note_bookings(self._bookings[place, post["player"]], post["text"])
+
+    def _for_learners(self) -> Step:
+        if not self._seating.policies:
+            return self._last
+        (seen, masks, *outcome), (features, actions), seats = self._last, widths(self.forum), self.setup.learners
+        return Step(seen[:, :seats, :features].copy(), masks[:, :seats, :actions].copy(), *outcome)
+
+
+def _in_parts(threads: int, kernel: Any, *arrays: Array) -> None:
+    if threads == 1:
+        kernel(*arrays)
+        return
+    size = -(-len(arrays[0]) // threads)
+    mine, *others = ([array[start : start + size] for array in arrays] for start in range(0, len(arrays[0]), size))
+    jobs = [_workers(threads - 1, os.getpid()).submit(kernel, *part) for part in others]
+    kernel(*mine)
+    for job in jobs:
+        job.result()
 
 
 @cache

@@ -10,28 +10,41 @@ from croprl_league.errors import InputError, unknown
 from croprl_league.rl.envs import spaces
 from croprl_league.rl.envs.games import Games
 from croprl_league.rl.envs.rendering import checked_render_mode, render_seat
+from croprl_league.rl.envs.setups import choose_setup
+from croprl_league.rl.envs.steps import Step
+from croprl_league.sim.names import BANKRUPT
 from croprl_league.sim.state import Array
 
 
 class CropRLParallelEnv(ParallelEnv):
-    """Agents are `player_0`, `player_1` and so on. A bankrupt one is terminated, and the others play on.
+    """Agents are `player_0`, `player_1` and so on.
 
-    Observation: `{"observation": the feature vector, "action_mask": int8 (15,)}`, as in PettingZoo's own games.
+    Observation: `{"observation": the feature vector, "action_mask": int8 (actions,)}`, as in PettingZoo's own games.
+    If `flat`, it is the vector alone, and the mask is in the info. `state()` is all seats' vectors, end to end.
     Action: an id, or anything else that a bot may return. Reward: the game's own, in rupees.
+    Ending: all agents end together, as vector wrappers need. Until then a bankrupt one has `info["bankrupt"]`,
+    rewards of 0, and only WAIT in its mask.
     """
 
     metadata: ClassVar[dict[str, Any]] = {"name": "croprl_v0", "render_modes": ["ansi"]}
 
     def __init__(
-        self, players: int = 4, configuration: Mapping[str, Any] | None = None, render_mode: str | None = None
+        self,
+        players: int = 4,
+        configuration: Mapping[str, Any] | None = None,
+        render_mode: str | None = None,
+        *,
+        forum: bool = False,
+        flat: bool = False,
     ) -> None:
-        self._games = Games(1, players, configuration)
-        self._seats = {f"player_{seat}": seat for seat in range(players)}
-        self._chosen = np.zeros((1, players), np.int64)
+        self._games = Games(1, choose_setup(players, configuration, None, None), forum=forum, keep_episodes=forum)
+        self._flat, self._state = flat, np.zeros(0, np.float32)
         self.render_mode = checked_render_mode(render_mode)
-        self.possible_agents, self.agents = list(self._seats), list[str]()
-        self.observation_spaces = {agent: spaces.masked_observation_space() for agent in self._seats}
-        self.action_spaces = {agent: spaces.action_space() for agent in self._seats}
+        self.possible_agents, self.agents = [f"player_{seat}" for seat in range(players)], list[str]()
+        seen = spaces.observation_space if flat else spaces.masked_observation_space
+        self.observation_spaces = {agent: seen(forum) for agent in self.possible_agents}
+        self.action_spaces = {agent: spaces.action_space(forum) for agent in self.possible_agents}
+        self.state_space = spaces.observation_space(forum, players)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -42,40 +55,42 @@ class CropRLParallelEnv(ParallelEnv):
     def reset(self, seed: int | None = None, options: Any = None) -> tuple[dict[str, Any], dict[str, Any]]:
         step = self._games.reset(seed)
         self.agents = self.possible_agents[:]
-        info = {agent: {"seed": int(self._games.seeds[0])} for agent in self.agents}
-        return self._observations(step.seen, step.masks), info
+        return self._told(step, [{"seed": int(self._games.seeds[0])} for _ in self.agents])
 
     def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
-        self._read(actions)
-        step = self._games.step(self._chosen)
-        observations = self._observations(step.seen, step.masks)
-        rewards, terminated, truncated = map(self._by_agent, (step.rewards, step.terminated, step.truncated))
-        self.agents = [agent for agent in self.agents if not (terminated[agent] or truncated[agent])]
-        return observations, rewards, terminated, truncated, {agent: {} for agent in observations}
+        agents = self.possible_agents
+        for agent in actions.keys() - agents:
+            raise unknown("agent", agent, agents)
+        if self._games.started and not self.agents:
+            return {}, {}, {}, {}, {}
+        if missing := [agent for agent in self.agents if agent not in actions]:
+            raise InputError(f"There is no action for {missing[0]}. Give one for each of env.agents.")
+        step = self._games.step_one([actions.get(agent) for agent in agents])
+        standings = self._games.records["farms"]["standing"][0, : len(agents)].tolist()
+        observations, infos = self._told(step, [{"bankrupt": standing == BANKRUPT} for standing in standings])
+        if step.over[0]:
+            self.agents = []
+        outcome = step.rewards, step.terminated & step.over, step.truncated
+        return observations, *(dict(zip(agents, part.tolist()[0], strict=True)) for part in outcome), infos
+
+    def state(self) -> Array:
+        if not self._games.started:
+            raise InputError("Call reset() before state().")
+        return self._state.flatten()
 
     def render(self) -> str | None:
         if not self.render_mode:
             return None
-        return "\n\n".join(render_seat(self._games, 0, seat) for seat in self._seats.values())
+        return "\n\n".join(render_seat(self._games, 0, seat) for seat in range(self.max_num_agents))
 
-    def _read(self, actions: Mapping[str, Any]) -> None:
-        if not actions.keys() <= self._seats.keys():
-            raise unknown("agent", next(agent for agent in actions if agent not in self._seats), self._seats)
-        for agent in self.agents:
-            if agent not in actions:
-                raise InputError(f"There is no action for {agent}. Give one for each of env.agents.")
-            self._chosen[0, self._seats[agent]] = spaces.action_id(actions[agent])
-
-    def _observations(self, seen: Array, masks: Array) -> dict[str, Any]:
-        masks, seats = masks.view(np.int8), self._seats
-        return {
-            agent: {"observation": seen[0, seats[agent]], "action_mask": masks[0, seats[agent]]}
-            for agent in self.agents
-        }
-
-    def _by_agent(self, values: Array) -> dict[str, Any]:
-        by_seat = dict(zip(self._seats, values.tolist()[0], strict=True))
-        return by_seat if len(by_seat) == len(self.agents) else {agent: by_seat[agent] for agent in self.agents}
+    def _told(self, step: Step, infos: list[dict[str, Any]]) -> tuple[dict[str, Any], dict[str, Any]]:
+        self._state, observations = step.seen, dict[str, Any]()
+        for agent, seen, mask, info in zip(self.agents, step.seen[0], step.masks[0].view(np.int8), infos, strict=True):
+            if self._flat:
+                observations[agent], info["action_mask"] = seen, mask
+            else:
+                observations[agent] = {"observation": seen, "action_mask": mask}
+        return observations, dict(zip(self.agents, infos, strict=True))
 
 
 parallel_env = CropRLParallelEnv

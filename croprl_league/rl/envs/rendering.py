@@ -1,8 +1,7 @@
-"""The `ansi` render mode: the text dashboard's view of a game that is kept only as a record."""
+"""The `ansi` render mode: the text dashboard."""
 
-from croprl_league.errors import InputError, choose
+from croprl_league.errors import choose
 from croprl_league.games.croprl.dashboard import dashboard
-from croprl_league.games.croprl.episode import CropEpisode
 from croprl_league.rl.envs.games import Games
 
 
@@ -10,8 +9,6 @@ def checked_render_mode(mode: str | None) -> str | None:
     return None if mode is None else choose("render_mode", mode, ["ansi"])
 
 
-def render_seat(games: Games, index: int, seat: int) -> str:
-    if not games.started:
-        raise InputError("Call reset() before render().")
-    episode = CropEpisode.from_record(games.records[index], games.settings, int(games.seeds[index]))
+def render_seat(games: Games, place: int, seat: int) -> str:
+    episode = games.episode(place)
     return dashboard(episode.observation(seat), episode.configuration)

@@ -1,27 +1,19 @@
-"""One seat's Gymnasium spaces, and how the adapters for one game read an action."""
-
-from typing import Any
+"""One seat's Gymnasium spaces."""
 
 import numpy as np
 from gymnasium.spaces import Box, Dict, Discrete
 
-from croprl_league.games.croprl.actions import read_action
-from croprl_league.rl.compiled.layout import FEATURE_COUNT, LIMIT
-from croprl_league.sim.names import ACTION_COUNT
+from croprl_league.rl.compiled.layout import LIMIT, widths
 
 
-def observation_space() -> Box:
-    return Box(-LIMIT, LIMIT, (FEATURE_COUNT,), np.float32)
+def observation_space(forum: bool, seats: int = 1) -> Box:
+    """For several seats, their vectors end to end."""
+    return Box(-LIMIT, LIMIT, (seats * widths(forum)[0],), np.float32)
 
 
-def masked_observation_space() -> Dict:
-    return Dict(observation=observation_space(), action_mask=Box(0, 1, (ACTION_COUNT,), np.int8))
+def masked_observation_space(forum: bool) -> Dict:
+    return Dict(observation=observation_space(forum), action_mask=Box(0, 1, widths(forum)[1:], np.int8))
 
 
-def action_space() -> Discrete:
-    return Discrete(ACTION_COUNT)
-
-
-def action_id(action: Any) -> int:
-    """Whatever a bot may return, as an id."""
-    return read_action(int(action) if type(action) is np.int64 else action).id
+def action_space(forum: bool) -> Discrete:
+    return Discrete(widths(forum)[1])

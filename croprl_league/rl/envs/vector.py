@@ -1,63 +1,46 @@
 """CropRL-v0 for `gymnasium.make_vec`."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import numpy as np
-from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
+from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from croprl_league.errors import InputError, choose
 from croprl_league.rl.envs import spaces
-from croprl_league.rl.envs.games import MAX_GAMES, Games, Step, blank_step, checked_actions, observe
+from croprl_league.rl.envs.actions import checked_actions
+from croprl_league.rl.envs.games import Games
 from croprl_league.rl.envs.rendering import checked_render_mode, render_seat
-from croprl_league.rl.envs.schedule import whole_number
+from croprl_league.rl.envs.setups import Opponents, choose_setup
 from croprl_league.rl.envs.single import CropRLEnv
+from croprl_league.rl.envs.steps import Step
 from croprl_league.sim.state import Array
 
 
-def vector_env(
-    num_envs: int,
-    opponents: Any = (),
-    autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-    sandbox: bool = True,
-    threads: int = 1,
-    **options: Any,
-) -> VectorEnv[Array, Array, Array]:
-    """Lone farmers all step in one compiled call. Bots are Python, so games against them step one by one."""
-    if not isinstance(autoreset_mode, AutoresetMode):
-        autoreset_mode = AutoresetMode(choose("autoreset_mode", autoreset_mode, (mode.value for mode in AutoresetMode)))
-    if opponents:
-        if threads != 1:
-            raise InputError("Games against bots can't share threads. Use vectorization_mode='async'.")
-        make = partial(CropRLEnv, opponents, sandbox=sandbox, **options)
-        return _VersusVectorEnv(
-            [make] * whole_number("num_envs", num_envs, 1, MAX_GAMES), autoreset_mode=autoreset_mode
-        )
-    return CropRLVectorEnv(num_envs, autoreset_mode=autoreset_mode, threads=threads, **options)
-
-
-class _VersusVectorEnv(SyncVectorEnv):
-    def action_masks(self) -> Array:
-        return np.stack(self.call("action_masks"))
-
-
 class CropRLVectorEnv(VectorEnv[Array, Array, Array]):
-    """Gives just what a SyncVectorEnv of lone CropRL-v0 would, in each of Gymnasium's three autoreset modes."""
+    """Gives just what a SyncVectorEnv of CropRL-v0 would, in each of Gymnasium's three autoreset modes."""
 
     def __init__(
         self,
         num_envs: int,
+        opponents: Opponents = None,
         configuration: Mapping[str, Any] | None = None,
         render_mode: str | None = None,
-        autoreset_mode: AutoresetMode = AutoresetMode.NEXT_STEP,
+        sandbox: bool = True,
+        task: str | None = None,
+        forum: bool = False,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         threads: int = 1,
     ) -> None:
-        self._games = Games(num_envs, 1, configuration, threads)
+        if not isinstance(autoreset_mode, AutoresetMode):
+            autoreset_mode = AutoresetMode(choose("autoreset_mode", autoreset_mode, (m.value for m in AutoresetMode)))
+        setup = choose_setup(1, configuration, opponents, task)
+        self._games = Games(num_envs, setup, forum=forum, threads=threads, sandbox=sandbox, consecutive_seeds=True)
         self.num_envs, self.render_mode = self._games.count, checked_render_mode(render_mode)
         self.metadata = CropRLEnv.metadata | {"autoreset_mode": autoreset_mode}
-        self.single_observation_space, self.single_action_space = spaces.observation_space(), spaces.action_space()
+        self.single_observation_space = spaces.observation_space(forum)
+        self.single_action_space = spaces.action_space(forum)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._over = np.zeros(self.num_envs, bool)
@@ -66,13 +49,7 @@ class CropRLVectorEnv(VectorEnv[Array, Array, Array]):
         chosen = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
         if chosen.shape != (self.num_envs,) or chosen.dtype != bool:
             raise InputError(f"reset_mask must be {self.num_envs} booleans.")
-        if chosen.all():
-            step = self._games.reset(seed)
-        elif self._games.started:
-            step = Step(*observe(self._games.records), *blank_step(self.num_envs, 1)[2:])
-            self._games.restart(np.flatnonzero(chosen), step, seed)
-        else:
-            raise InputError("The first reset() must reset every game.")
+        step = self._games.reset(seed, None if chosen.all() else np.flatnonzero(chosen))
         super().reset(seed=seed if isinstance(seed, int) else None)
         self._over &= ~chosen
         return step.seen[:, 0], self._info(step, chosen)
@@ -86,19 +63,22 @@ class CropRLVectorEnv(VectorEnv[Array, Array, Array]):
         elif mode == AutoresetMode.SAME_STEP and step.over.any():
             fresh, final = step.over, _final_info(step)
         if fresh.any():
-            self._games.restart(np.flatnonzero(fresh), step)
+            step = self._games.restart(np.flatnonzero(fresh))
         self._over = step.over & ~fresh
         info = self._info(step, fresh) | final
         return step.seen[:, 0], step.rewards[:, 0], step.terminated[:, 0], step.truncated[:, 0], info
 
     def action_masks(self) -> Array:
-        """Bool (num_envs, 15)."""
+        """Bool (num_envs, actions)."""
         if not self._games.started:
             raise InputError("Call reset() before action_masks().")
         return self._masks
 
     def render(self) -> Any:
         return tuple(render_seat(self._games, index, 0) for index in range(self.num_envs)) if self.render_mode else None
+
+    def close_extras(self, **_: Any) -> None:
+        self._games.close()
 
     def _info(self, step: Step, fresh: Array) -> dict[str, Any]:
         self._masks = step.masks[:, 0]

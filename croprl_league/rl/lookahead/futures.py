@@ -8,11 +8,11 @@ import numpy as np
 from croprl_league.config.packing import unopened_game
 from croprl_league.config.resolve import resolve
 from croprl_league.config.schema import MAX_MONTHS
-from croprl_league.errors import InputError
+from croprl_league.errors import InputError, whole_number
 from croprl_league.games.croprl.observations import restore_view
 from croprl_league.rl.compiled import rollouts
-from croprl_league.rl.envs.games import MAX_GAMES, checked_actions, observe, scores
-from croprl_league.rl.envs.schedule import whole_number
+from croprl_league.rl.envs.actions import checked_actions
+from croprl_league.rl.envs.steps import MAX_GAMES, observe, scores
 from croprl_league.rl.lookahead.hidden_state import guess_hidden
 from croprl_league.seeds import MAX_SEED
 from croprl_league.sim import engine, names
@@ -67,7 +67,7 @@ class Futures:
     def routine_actions(self) -> Array:
         """What a plain farmer would do in each seat: (n, players)."""
         chosen = np.empty((len(self), self.players), np.int64)
-        rollouts.routine_actions(self.games, chosen)
+        rollouts.routine_actions(self.games, chosen, 0)
         return chosen
 
     def step(self, actions: Any) -> Array:
@@ -84,7 +84,7 @@ class Futures:
 
     def scores(self) -> Array:
         """(n, players). Yours is exact, and the neighbours' rest on guesses."""
-        return scores(self.games, np.arange(len(self)))
+        return scores(self.games, np.arange(len(self)), self.players)
 
     def observe(self) -> tuple[Array, Array]:
         """Features (n, players, features) and action masks (n, players, 15), as BatchEnv gives them."""

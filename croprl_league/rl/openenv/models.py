@@ -26,3 +26,4 @@ class CropObservation(Observation):
 
 class CropState(State):
     score: float = 0.0
+    task_id: str | None = None

@@ -1,0 +1,1 @@
+"""Makes a version of the benchmark's suite."""

@@ -1,0 +1,1 @@
+"""The benchmark: one bot on a frozen suite of tasks."""

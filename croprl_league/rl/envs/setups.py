@@ -1,0 +1,52 @@
+"""Who sits at an environment's table, and under what settings: from a task, or as the user gives them."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from croprl_league.config.resolve import Settings, as_mapping, check_settings
+from croprl_league.errors import InputError, whole_number
+from croprl_league.rl.suite import task_named
+from croprl_league.sim.names import MAX_FARMS
+
+Opponent = str | os.PathLike[str] | Callable[..., Any]
+Opponents = Opponent | Sequence[Opponent | Sequence[Opponent]] | None  # a seat each; a list in that list is a pool
+
+
+class Setup(NamedTuple):
+    settings: Settings
+    learners: int  # in the first seats
+    pools: list[list[Any]]  # for each other seat, those who may take it
+
+    @property
+    def seats(self) -> int:
+        return self.learners + len(self.pools)
+
+
+def choose_setup(
+    players: int | None, configuration: Mapping[str, Any] | None, opponents: Opponents, task: str | None
+) -> Setup:
+    """`configuration` goes on top of a task's, and `opponents` replace its own. The learners fill its other seats."""
+    pools = [_listed(seat) for seat in _listed(opponents)]
+    if task is not None:
+        chosen = task_named(task)
+        configuration = chosen.settings_under(as_mapping(configuration))
+        if opponents is None:
+            pools = [[bot] for bot in chosen.opponent_bots()]
+        left = chosen.seats - len(pools)
+        if left < 1 or players not in (None, left):
+            raise InputError(
+                f"{chosen.name} has {chosen.seats} seats, not {(players or 1) + len(pools)}. "
+                f"Give {chosen.seats - (players or 1)} opponents, or let BatchEnv play all the seats that are free."
+            )
+        players = left
+    learners = whole_number("players", 1 if players is None else players, 1, MAX_FARMS)
+    if not all(pools):
+        raise InputError("A pool of opponents is empty. Put at least one in it.")
+    return Setup(check_settings(configuration), learners, pools)
+
+
+def _listed(given: Any) -> list[Any]:
+    if isinstance(given, Sequence) and not isinstance(given, str):
+        return list(given)
+    return [] if given is None else [given]
