@@ -27,6 +27,20 @@ class _Info(msgspec.Struct):
     failures: list[Forfeit] | None = None  # only in the league's own
 
 
+class Told(msgspec.Struct):
+    """A seat's `info` in a step."""
+
+    events: list[Any] = []
+    village_events: list[Any] = []
+
+
+class Field(msgspec.Struct):
+    """What a reader takes from the schema of an observation's key."""
+
+    type: str | list[str | None] | None = None
+    properties: dict[str, "Field"] = {}
+
+
 class _Specification(msgspec.Struct):
     observation: dict[str, Json] = {}
 

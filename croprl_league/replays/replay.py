@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from html import escape
 from numbers import Integral
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import msgspec
 
@@ -23,6 +23,8 @@ from croprl_league.replays.pages import replay_page
 from croprl_league.replays.verify import first_mismatch
 from croprl_league.structs import structs
 from croprl_league.text import printable
+
+Part = TypeVar("Part")
 
 MAX_WHOLE_VALUES = 40_000_000  # for all steps at once, as in a page; they take up to 100 bytes each
 
@@ -55,7 +57,7 @@ class Replay:
     @property
     def configuration(self) -> Any:
         """As the bots got it."""
-        return structs(self.header["configuration"])
+        return self._copy(self.header["configuration"])
 
     @property
     def seed(self) -> int | None:
@@ -86,13 +88,13 @@ class Replay:
     def observation(self, step: int, seat: int) -> Any:
         """A copy of what that bot saw, and no more. Step `len(replay)` is how the game ended."""
         entry = self.entry(self._checked(step, seat, len(self)))
-        return structs(visible(entry[seat]["observation"], entry[0]["observation"], self.observation_schema))
+        return self._copy(visible(entry[seat]["observation"], entry[0]["observation"], self.observation_schema))
 
     def action(self, step: int, seat: int) -> Any:
         """Its answer to `observation(step, seat)`. None if it failed, or was not asked."""
         if not self.was_asked(step, seat):
             return None
-        return structs(load_game(self.game).recorded_move(self.entry(step + 1)[seat], None)[0])
+        return self._copy(load_game(self.game).recorded_move(self.entry(step + 1)[seat], None)[0])
 
     def was_asked(self, step: int, seat: int) -> bool:
         return bool(self.entry(self._checked(step, seat, len(self) - 1))[seat]["status"] == ACTIVE)
@@ -100,8 +102,8 @@ class Replay:
     def events(self, step: int, seat: int | None = None) -> list[Json]:
         """What followed the answers of this step: at one seat's farm, or with no seat, in the village."""
         entry = self.with_events().entry(self._checked(step, seat or 0, len(self) - 1) + 1)
-        info = entry[seat or 0].get("info") or {}
-        return list(structs(info.get("village_events" if seat is None else "events", [])))
+        told = self._as(files.Told, entry[seat or 0].get("info") or {})
+        return list(self._copy(told.village_events if seat is None else told.events))
 
     def note(self, step: int, seat: int) -> Any:
         """What that bot attached to its answer with `annotate`, or None."""
@@ -162,10 +164,7 @@ class Replay:
 
     @cached_property
     def _facts(self) -> files.Facts:
-        try:
-            return msgspec.convert(self.header, files.Facts)
-        except msgspec.ValidationError as error:
-            raise InputError(f"{self.source} is not a Kaggle episode: {printable(str(error)[:200])}.") from None
+        return self._as(files.Facts, self.header)
 
     @cached_property
     def _notes(self) -> dict[tuple[int, int], Note]:
@@ -186,6 +185,7 @@ class Replay:
         try:
             return dict(load_game(self.game).replay_header()["specification"]["observation"])
         except InputError:
+            self._as(dict[str, files.Field], self._facts.specification.observation)
             return self._facts.specification.observation
 
     def with_events(self) -> "Replay":
@@ -201,6 +201,18 @@ class Replay:
                 steps = [episode.state() for episode in replaying.played_again(self)]
                 return Replay.from_json(self.header | {"steps": steps})
         return None
+
+    def _as(self, kind: type[Part], value: Any) -> Part:
+        try:
+            return msgspec.convert(value, kind)
+        except (msgspec.ValidationError, RecursionError) as error:
+            raise InputError(f"{self.source} is not a Kaggle episode: {printable(str(error)[:200])}.") from None
+
+    def _copy(self, value: Any) -> Any:
+        try:
+            return structs(value)
+        except (OverflowError, ValueError, RecursionError):
+            raise InputError(f"{self.source} is damaged: it has a number over 64 bits, or nests too deeply.") from None
 
     def _checked(self, step: Any, seat: Any, last: int) -> int:
         for name, value, most in ("step", step, last), ("seat", seat, self.seats - 1):
