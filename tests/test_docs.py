@@ -24,11 +24,18 @@ def blocks(page):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if any(b.info in RUNNERS for b in blocks(p))], ids=lambda p: p.name)
 def test_the_samples_run(page, tmp_path):
+    run_samples(page, ROOT, tmp_path)
+
+
+def sample_environment():
+    return os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+
+def run_samples(page, checkout, tmp_path):
     for folder in "bots", "climates", "examples":
-        shutil.copytree(ROOT / folder, tmp_path / folder)
+        shutil.copytree(checkout / folder, tmp_path / folder)
     (tmp_path / "tools").symlink_to(ROOT / "tools")
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    left_out = None
+    environment, left_out = sample_environment(), None
     for block in blocks(page):
         if block.info in RUNNERS:
             (tmp_path / "sample").write_text(block.content, encoding="utf-8")
