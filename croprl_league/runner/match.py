@@ -94,6 +94,8 @@ def _review_step(
     for index, complaint in episode.complaints.items():
         seats[index].remark(complaint)
         results[index].refused_moves += 1
+    if not faults and episode.statuses.count(ACTIVE) == len(results):
+        return
     # A game may end a failed bot as DONE with its money, as Kaggriculture does, so each step is looked at.
     for index, status in enumerate(episode.statuses):
         if (status != ACTIVE or index in faults) and not results[index].failure:

@@ -46,11 +46,12 @@ def seat_bots(
 def ask_seats(episode: Episode, table: Table, seats: dict[int, Seat], step: int) -> tuple[list[Any], dict[int, str]]:
     """The arguments of `episode.step`, from those of these seats that are to move. Their time is charged."""
     limit, statuses, overage = episode.configuration["actTimeout"], episode.statuses, episode.overage
-    asked = {seat: index for index, seat in seats.items() if statuses[index] == ACTIVE}
-    table.take_turns(asked, lambda seat: seat.ask(episode.parcel(asked[seat]), step, limit + overage[asked[seat]]))
+    asked = [index for index in seats if statuses[index] == ACTIVE]
+    table.take_turns([(seats[index], episode.parcel(index), limit + overage[index]) for index in asked], step)
 
     actions, faults = [None] * len(statuses), {}
-    for seat, index in asked.items():
+    for index in asked:
+        seat = seats[index]
         actions[index] = seat.answer
         if seat.fault:
             faults[index] = seat.fault

@@ -50,6 +50,7 @@ def test_every_way_to_wait_pays_only_the_fixed_cost(arena, source):
         "config.marketSeasonalMultipliers.sort()",
         "config.cropParams.CORN.optimalSeasons.append('WINTER')",
         "obs.legal_actions.remove(0); obs.farms.clear()",
+        "obs.farms[0].active = obs.market.hype.MATCHA.level = None",
     ],
 )
 def test_changing_the_inputs_does_not_change_the_next_steps(arena, change):

@@ -16,7 +16,11 @@ from croprl_league.runner.process.seat import Seat
 
 
 def seat_after(body, kind=wire.ANSWER, seconds=0.0):
-    pipes = io.BytesIO(), io.BytesIO(wire.HEADER.pack(len(body), kind, seconds) + body), io.BytesIO()
+    return seat_reading(io.BytesIO(wire.HEADER.pack(len(body), kind, seconds) + body))
+
+
+def seat_reading(replies):
+    pipes = io.BytesIO(), replies, io.BytesIO()
     origin = Mock(start=lambda: (0, *pipes), exit_code=lambda: 1, confined=True, setup=Mock(folder="/bot"))
     seat = Seat(Snapshot("bot", "", "/bot", "bot.py"), origin)
     seat.ask(None, 0, 1.0)
@@ -49,8 +53,23 @@ def test_a_numpy_class_is_unreadable_and_no_crash():
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
-@given(st.binary(max_size=20) | st.text().map(json.dumps).map(str.encode), st.integers(0, 5), st.floats(width=32))
+@given(
+    st.binary(max_size=20) | st.text().map(json.dumps).map(str.encode),
+    st.integers(0, 7).filter(lambda kind: kind != wire.NUMBER),
+    st.floats(width=32),
+)
 def test_any_reply_is_an_answer_or_a_printable_fault(body, kind, seconds):
     seat = seat_after(body, kind, seconds)
     assert 0 <= seat.seconds < 1
     assert seat.message.isprintable() if seat.fault else seat.answer == json.loads(body)
+
+
+@pytest.mark.parametrize("cut", range(1, wire.HEADER.size + 1))
+def test_a_number_needs_no_body_and_may_come_in_pieces(cut):
+    reply = wire.HEADER.pack(2**32 - 1, wire.NUMBER, 0.01)
+    seat = seat_reading(Mock(read=Mock(side_effect=[reply[:cut], reply[cut:]])))
+    assert (seat.answer, seat.fault, seat.seconds) == (2**32 - 1, None, pytest.approx(0.01))
+
+
+def test_two_numbers_for_one_request_forfeit():
+    assert seat_reading(io.BytesIO(2 * wire.HEADER.pack(0, wire.NUMBER, 0))).fault == "ERROR"

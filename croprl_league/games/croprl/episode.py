@@ -1,9 +1,12 @@
 """One game of CropRL in progress. Kaggle's interpreter and the league both play through this."""
 
+import struct
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
+from operator import itemgetter
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from croprl_league.config.climates import as_chosen
@@ -12,6 +15,8 @@ from croprl_league.config.resolve import resolve
 from croprl_league.games.croprl import accounts, events, observations
 from croprl_league.games.croprl.actions import Action, explain, read_action
 from croprl_league.games.croprl.dashboard import dashboard
+from croprl_league.games.croprl.observations import action_ids, by_crop, own_values, public_values, queue, refusal
+from croprl_league.games.croprl.rows import row_reader
 from croprl_league.games.croprl.specification import OVERAGE_SECONDS, SECRET_KEY
 from croprl_league.games.interface import ACTIVE, DONE, FAILED, INVALID, Json, lasting
 from croprl_league.sim import engine, flow, names
@@ -19,6 +24,7 @@ from croprl_league.sim.events import JOURNAL
 from croprl_league.sim.state import Game
 
 _IDLE = Action(names.WAIT, None, None)
+_ID, _SEATS = itemgetter(0), range(names.MAX_FARMS)
 
 # What changes with each step is kept as rows of values in these orders: they are cheaper to build and send than dicts.
 _OWN_KEYS = (*observations.FARM_KEYS, "queued_tons", "expected_yield_potential", "current_interest_rate")
@@ -41,16 +47,16 @@ class CropEpisode:
         self._outlooks = np.zeros((1, players), engine.OUTLOOK)
         self._journals = np.zeros(1, JOURNAL)
         self._told: events.Told = [(None, events.OPENED)]  # the step's events that no rule knows of
-        self._clock = self.games[["step", "month", "slot", "ending"]]
-        self._verdicts = self.games["farms"][0, :players][["standing", "refusal", "crop", "age"]]
+        self._choose = partial(struct.Struct(f"={players}q").pack_into, self._chosen.data, 0)
+        self._prospects = row_reader(self._outlooks[0])
         self._observer = observations.Observer(self.games, self.configuration)
         self._actions = [_IDLE] * players
         self._forum: list[Json] = []
         self._month: Json = {}
-        self._month_parcel: Any = None
+        self._head: tuple[bytes, ...] = ()  # of this month's parcels
         self._own_keys = _OWN_KEYS + (("text",) if self.configuration["textObservation"] else ())
-        self._keys = self._own_keys + _STEP_KEYS
-        self._keys_parcel, self._params_parcel = lasting(self._keys), lasting(self.configuration["marketParams"])
+        self._packed_keys = msgspec.msgpack.encode((*self._observer.month(), *self._own_keys, *_STEP_KEYS))
+        self._params_parcel = lasting(self.configuration["marketParams"])
         self._survey()
 
     @classmethod
@@ -79,17 +85,23 @@ class CropEpisode:
         episode._survey()
         return episode
 
+    @property
+    def scores(self) -> list[float | None]:
+        rows = zip(self.statuses, self._outlook_rows)
+        return [None if status in FAILED else score for status, (_, _, score, _) in rows]
+
     def observation(self, seat: int) -> Json:
         seen = self._month.copy()
-        seen.update(zip(self._keys, self._own[seat] + self._shared))
+        seen.update(zip(self._own_keys, self._own[seat]))
+        seen.update(zip(_STEP_KEYS, self._shared))
+        seen["farms"] = [_public_farm(*public_values(farm)) for farm in self._farms]
         return seen
 
     def parcel(self, seat: int) -> Any:
-        if self._month_parcel is None:
-            market = self._month["market"]
-            market = market | {"params": self._params_parcel, "hype": lasting(market["hype"])}
-            self._month_parcel = lasting(self._month | {"market": market})
-        return self._month_parcel, self._keys_parcel, self._own[seat] + self._shared_parcel
+        if not self._head:
+            month = self._month | {"market": self._month["market"] | {"params": self._params_parcel}}
+            self._head = (msgspec.msgpack.encode((*month.values(), self._packed_keys)),)
+        return self._own[seat] + self._shared + self._head
 
     def step(self, actions: Sequence[Any], failures: Mapping[int, str]) -> None:
         self._told = []
@@ -98,10 +110,10 @@ class CropEpisode:
                 flow.forfeit(self.games[0], seat)
                 self.statuses[seat] = status
                 self._told.append((seat, {"kind": "forfeited", "status": status}))
-        self._actions = [
-            read_action(action) if status == ACTIVE else _IDLE for action, status in zip(actions, self.statuses)
-        ]
-        self._chosen[0] = chosen = [action.id for action in self._actions]
+        self._actions = [*map(read_action, actions)]
+        if self.statuses.count(ACTIVE) < len(actions):
+            self._actions = [one if status == ACTIVE else _IDLE for one, status in zip(self._actions, self.statuses)]
+        self._choose(*(chosen := [*map(_ID, self._actions)]))
         if names.POST_MESSAGE in chosen:
             self._post()
         engine.play_games(self.games, self._chosen, self._outlooks, self._journals)
@@ -140,32 +152,28 @@ class CropEpisode:
         self._observe()
 
     def _observe(self) -> None:
-        step, month, slot, ending = self._clock.item()
+        step, month, slot, ending = observations.clock(*self._observer.game())
         if ending or month != self._month.get("months_elapsed"):
-            self._month, self._month_parcel = self._observer.month(), None
+            self._month, self._head = self._observer.month(), ()
             self._forum = [post for post in self._forum if post["months_elapsed"] >= month - 1]
         self._own: list[tuple[Any, ...]] = []
-        self.scores: list[float | None] = []
         self.complaints: dict[int, str] = {}
-        farms, farm_parcels = [], []
-        rows = zip(self._observer.farms(), self._outlooks[0].tolist(), self._verdicts.tolist())
-        for seat, (own, (potential, rate, score, legal), (standing, refusal, crop, age)) in enumerate(rows):
+        self._farms, self._outlook_rows, parcels = [*self._observer.farms()], [*self._prospects()], []
+        for seat, farm, (potential, rate, _, legal), bank in zip(_SEATS, self._farms, self._outlook_rows, self.overage):
             if not legal and self.statuses[seat] == ACTIVE:
                 self.statuses[seat] = DONE
-            self.scores.append(None if self.statuses[seat] in FAILED else score)
             error = None
-            if refusal:
-                error = self.complaints[seat] = explain(self._actions[seat], refusal)
-            choices = list(observations.action_ids(legal))
-            self._own.append((*own, potential, rate, seat, self.overage[seat], choices, not legal, error))
-            farms.append(_public_farm(crop, age, standing))
-            farm_parcels.append(_farm_parcel(seat, crop, age, standing))
-        clock = step, step, 0 if ending else self.configuration["actionSlots"] - slot
-        self._shared, self._shared_parcel = (*clock, farms, self._forum), (*clock, farm_parcels, self._forum)
+            if refusal(farm):
+                error = self.complaints[seat] = explain(self._actions[seat], refusal(farm))
+            queued = by_crop(queue(farm)) if any(queue(farm)) else {}
+            derived = queued, potential, rate, seat, bank, [*action_ids(legal)], not legal, error
+            self._own.append(own_values(farm) + derived)
+            parcels.append(_farm_parcel(seat, public_values(farm)))
+        slots = 0 if ending else self.configuration["actionSlots"] - slot
+        self._shared = step, step, slots, parcels, self._forum
         if self.configuration["textObservation"]:
             for seat, own in enumerate(self._own):
-                seen = self._month | dict(zip(_OWN_KEYS + _STEP_KEYS, own + self._shared))
-                self._own[seat] = (*own, dashboard(seen, self.configuration))
+                self._own[seat] = (*own, dashboard(self.observation(seat), self.configuration))
 
 
 def _public_farm(crop: int, age: int, standing: int) -> Json:
@@ -173,6 +181,6 @@ def _public_farm(crop: int, age: int, standing: int) -> Json:
 
 
 @cache
-def _farm_parcel(seat: int, crop: int, age: int, standing: int) -> Any:
+def _farm_parcel(seat: int, values: tuple[int, ...]) -> Any:
     """Few are different, so each bot decodes each of them once."""
-    return lasting(_public_farm(crop, age, standing), seat)
+    return lasting(_public_farm(*values), seat)

@@ -1,12 +1,13 @@
 """Turns a game's record into observations, and observations back into a record."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from croprl_league.games.croprl.rows import picker, row_reader
 from croprl_league.games.interface import Json
 from croprl_league.sim import names
-from croprl_league.sim.state import Array
+from croprl_league.sim.state import FARM, GAME, Array
 
 CROPS = tuple(enumerate(names.CROP_NAMES))[1:]
 
@@ -30,24 +31,30 @@ FARM_KEYS = {
     "total_penalties": "penalties",
     "reward": "reward",
 }
+_NAMES = names.CROP_NAMES[1:]
+_COST_KEYS = [f"cost_seed_{crop}" for crop, _ in CROPS] + ["cost_irrigate", "cost_fertilize"]
 _PRICE_KEYS = [f"market_price_crop_{crop}" for crop, _ in CROPS]
+
+own_values, queue = picker(FARM, FARM_KEYS.values()), picker(FARM, ["queued"])
+public_values, refusal = picker(FARM, ["crop", "age", "standing"]), picker(FARM, ["refusal"])
+clock, _calendar = picker(GAME, ["step", "month", "slot", "ending"]), picker(GAME, ["month", "forecast", "inflation"])
 
 
 class Observer:
-    """Reads one game. It keeps views of the record, because making them costs more than reading them."""
+    """Reads one game."""
 
     def __init__(self, games: Array, configuration: Json) -> None:
         self._params = configuration["marketParams"]
-        self._costs = [(f"cost_seed_{crop}", configuration["cropParams"][name]["seedCost"]) for crop, name in CROPS]
-        self._costs += [(f"cost_{work}", configuration[f"cost{work.title()}"]) for work in ("irrigate", "fertilize")]
-        self._calendar = games[["month", "forecast", "inflation"]]
+        self._costs = [configuration["cropParams"][name]["seedCost"] for name in _NAMES]
+        self._costs += configuration["costIrrigate"], configuration["costFertilize"]
         self._markets = games["markets"][0, 1:]
-        farms = games["farms"][0, : games["players"][0]]
-        self._farms, self._queues = farms[list(FARM_KEYS.values())], farms["queued"]
+        self.game, self._market_rows = row_reader(games), row_reader(self._markets)
+        self.farms = row_reader(games["farms"][0, : games["players"][0]])
 
     def month(self) -> Json:
         """The shared keys that change only at a month end."""
-        month, forecast, inflation = self._calendar.item()
+        month, forecast, inflation = _calendar(*self.game())
+        spots, backlogs, prices, tons, levels, _, phases, _ = zip(*self._market_rows())
         seen = {
             "months_elapsed": month,
             "current_month": month % 12 + 1,
@@ -55,23 +62,18 @@ class Observer:
             "expected_rainfall": forecast,
             "inflation_factor": inflation,
         }
-        for key, cost in self._costs:
-            seen[key] = cost * inflation
-        clearings, backlogs, hype = {}, {}, {}
-        for (crop, name), (spot, backlog, price, tons, level, _, phase, _) in zip(CROPS, self._markets.tolist()):
-            seen[_PRICE_KEYS[crop - 1]] = spot
-            clearings[name], backlogs[name] = {"price": price, "tons": tons}, backlog
-            if crop >= names.FIRST_HYPE_CROP:
-                hype[name] = {"phase": names.HYPE_PHASE_NAMES[phase], "level": level}
-        seen["market"] = {"params": self._params, "last_clearing": clearings, "backlog": backlogs, "hype": hype}
+        seen.update(zip(_COST_KEYS, map(inflation.__rmul__, self._costs)))
+        seen.update(zip(_PRICE_KEYS, spots))
+        seen["market"] = {
+            "params": self._params,
+            "last_clearing": {name: {"price": price, "tons": sold} for name, price, sold in zip(_NAMES, prices, tons)},
+            "backlog": dict(zip(_NAMES, backlogs)),
+            "hype": {
+                name: {"phase": names.HYPE_PHASE_NAMES[phases[crop - 1]], "level": levels[crop - 1]}
+                for crop, name in CROPS[names.FIRST_HYPE_CROP - 1 :]
+            },
+        }
         return seen
-
-    def farms(self) -> list[tuple[Any, ...]]:
-        """For each seat, the values of FARM_KEYS, and then its queue by crop name."""
-        return [
-            (*farm, {name: queue[crop] for crop, name in CROPS if queue[crop]} if any(queue) else {})
-            for farm, queue in zip(self._farms.tolist(), self._queues.tolist())
-        ]
 
     def secrets(self) -> Json:
         """What the game needs and no observation shows, and the month's demand shock, for replay viewers."""
@@ -80,6 +82,10 @@ class Observer:
             "months_at_peak": self._markets["months_at_peak"].tolist(),
             "shocks": {name: shocks[crop - 1] for crop, name in CROPS if shocks[crop - 1]},
         }
+
+
+def by_crop(tons: Sequence[float]) -> dict[str, float]:
+    return {name: tons[crop] for crop, name in CROPS if tons[crop]}
 
 
 @cache

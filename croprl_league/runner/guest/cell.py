@@ -12,9 +12,8 @@ import sys
 import time
 from typing import NoReturn
 
-import msgpack
-
 from croprl_league.runner.guest import wire
+from croprl_league.runner.guest.channel import Channel
 from croprl_league.runner.guest.home import Home
 from croprl_league.runner.guest.reuse.baseline import Baseline
 from croprl_league.runner.guest.sandbox import kernel
@@ -49,11 +48,11 @@ def run_cell(control: socket.socket, confinement: Confinement | None) -> NoRetur
         os._exit(1)
 
 
-def _open(channel: wire.Channel, confinement: Confinement | None) -> tuple[Home, Baseline]:
+def _open(channel: Channel, confinement: Confinement | None) -> tuple[Home, Baseline]:
     """The runner asks for two things: to move the bot in, and then to run some of its file ahead of its games."""
-    home = Home(msgpack.unpackb(channel.receive()), confinement)
+    home = Home(channel.receive(), confinement)
     channel.tell(wire.ANSWER, None)
-    if (plan := msgpack.unpackb(channel.receive())) is not None:
+    if (plan := channel.receive()) is not None:
         from croprl_league.runner.guest.reuse.head_start import take_head_start
 
         outcome = take_head_start(home, **plan)
@@ -82,7 +81,7 @@ def _next_pipes(control: socket.socket) -> list[int]:
     return socket.recv_fds(control, 1, 3)[1] or os._exit(0)
 
 
-def _connect(control: socket.socket, pipes: list[int]) -> wire.Channel:
+def _connect(control: socket.socket, pipes: list[int]) -> Channel:
     requests, replies, log = pipes
     os.dup2(log, 1)
     os.dup2(log, 2)
@@ -90,4 +89,4 @@ def _connect(control: socket.socket, pipes: list[int]) -> wire.Channel:
     os.set_inheritable(requests, False)
     os.set_inheritable(replies, False)
     control.send(b"here")  # the kernel adds this process's id, as the runner knows it
-    return wire.Channel(requests, replies)
+    return Channel(requests, replies)

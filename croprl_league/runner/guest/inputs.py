@@ -13,7 +13,7 @@ import msgpack
 from croprl_league.structs import Struct, struct_maker
 
 _KEPT = 4096  # Kaggriculture has a value for each tile
-_THREE_ITEMS = 0x93  # how msgpack starts such an array
+_BUFFER_BYTES = 2**12  # at first: new memory is slow in a fork
 
 
 class Watched(Struct):
@@ -21,12 +21,14 @@ class Watched(Struct):
 
 
 _changed = False
+_lists: list[list[Any]] = []  # a list can't report a change, so the shared ones are compared with copies
+_copies: list[list[Any]] = []
 
 
 def _watching(method: Callable[..., Any]) -> Callable[..., Any]:
     def change(*arguments: Any, **keywords: Any) -> Any:
-        global _changed
-        _changed = True
+        if not _changed:
+            _stop_sharing()
         return method(*arguments, **keywords)
 
     return change
@@ -38,64 +40,80 @@ for _name in "__setitem__", "__delitem__", "__ior__", "clear", "pop", "popitem",
 _make = struct_maker(Watched)
 
 
-class Inputs:
-    def __init__(self, packed_configuration: bytes, raw_path: str | None) -> None:
-        self._packed_configuration, self._raw_path = packed_configuration, raw_path
-        self._configuration: Any = None
-        self._reader = msgpack.Unpacker(read_size=2**12, ext_hook=lambda *parts: parts)
-        self._head, self._keys = b"none yet", list[str]()  # the start of the last request, and the keys in it
-        self._slots = self._blank = dict[str, Any]()  # with room for those keys: alone, and after the dict's own
-        self._decode_once = lru_cache(_KEPT)(self._decode)
-        self._lists: list[list[Any]] = []  # a list can't report a change, so these are compared with copies
-        self._copies: list[list[Any]] = []
+def unpacker() -> msgpack.Unpacker:
+    """It splits and decodes the requests that it is fed."""
+    return msgpack.Unpacker(
+        read_size=_BUFFER_BYTES, max_buffer_size=0, object_hook=_make, ext_hook=_decode_once, strict_map_key=False
+    )
 
-    def arguments(self, packed: bytes, count: int) -> tuple[Struct, ...]:
-        """The first `count` of the observation and the configuration."""
-        global _changed
-        try:
-            _changed = _changed or self._lists != self._copies
-        except ValueError:  # the bot put an array in one
-            _changed = True
-        if count < 2:
-            return (self._observation(packed),) if count else ()
+
+class Inputs:
+    def __init__(self, packed_configuration: bytes, raw_path: str | None, count: int) -> None:
+        """The bot takes the first `count` of the observation and the configuration."""
+        self._packed_configuration, self._raw_path, self._count = packed_configuration, raw_path, count
+        self._configuration: Any = None
+        self._head, self._packed_keys = b"", b""
+        self._head_keys = self._keys = tuple[str, ...]()
+        self._blank: dict[str, Any] = {}  # has every key, and the head's values
+
+    def arguments(self, parcel: Any) -> tuple[Struct, ...]:
+        """From what `Episode.parcel` gave."""
+        if type(parcel) is list:
+            if parcel[-1] != self._head or _changed:
+                self._take_head(parcel[-1], len(parcel) - 1)
+            merged = self._blank.copy()
+            merged.update(zip(self._keys, parcel))
+            parcel = _make(merged)
+        if _changed:
+            _decode_once.cache_clear()
+        if self._count < 2:
+            return (parcel,) if self._count else ()
         if _changed or self._configuration is None:
-            self._configuration = self._decode(0, self._packed_configuration)
+            self._configuration = _decode(0, self._packed_configuration)
             if self._raw_path:
                 dict.__setitem__(self._configuration, "__raw_path__", self._raw_path)  # as env.run adds it
-        return self._observation(packed), self._configuration
+        return parcel, self._configuration
 
-    def _observation(self, packed: bytes) -> Struct:
-        """From a dict, or from (a lasting dict, lasting keys for it, their values)."""
-        hook = self._decode if _changed else self._decode_once
-        if packed[0] != _THREE_ITEMS:
-            return msgpack.unpackb(packed, object_hook=_make, ext_hook=hook, strict_map_key=False)
-        if _changed or not packed.startswith(self._head):
-            self._take_head(packed)
-        merged = self._blank.copy()
-        values = msgpack.unpackb(packed[len(self._head) :], object_hook=_make, ext_hook=hook, strict_map_key=False)
-        merged.update(zip(self._keys, values))
-        return _make(merged)
+    def _take_head(self, head: bytes, others: int) -> None:
+        """It is not kept as lasting values are: it never comes back."""
+        self._head = head
+        *values, packed_keys = msgpack.unpackb(head, object_hook=_make, ext_hook=_decode_once, use_list=False)
+        if packed_keys != self._packed_keys:
+            keys = msgpack.unpackb(packed_keys, use_list=False)
+            self._packed_keys, self._head_keys, self._keys = packed_keys, keys[:-others], keys[-others:]
+            self._blank = dict.fromkeys(keys)
+        self._blank.update(zip(self._head_keys, values))
 
-    def _take_head(self, packed: bytes) -> None:
-        """The dict is not kept as other lasting values are: it never comes back, and new memory is slow in a fork."""
-        self._reader.feed(packed)
-        start = self._reader.tell()
-        self._reader.read_array_header()
-        first, keys = self._decode(*self._reader.unpack()), self._decode_once(*self._reader.unpack())
-        self._head = packed[: self._reader.tell() - start]
-        self._reader.skip()
-        if keys is not self._keys:
-            self._keys, self._slots = keys, dict.fromkeys(keys)
-        self._blank = first.__dict__ | self._slots
 
-    def _decode(self, skipped: int, packed: bytes) -> Any:
-        """The first `skipped` bytes only tell equal values in different places apart."""
-        watch, hook = (None, self._decode) if _changed else (self._watch_list, self._decode_once)
-        return msgpack.unpackb(
-            packed[skipped:], object_hook=_make, ext_hook=hook, list_hook=watch, strict_map_key=False
-        )
+def check_lists() -> None:
+    """After each of the bot's steps."""
+    try:
+        if _lists != _copies:
+            _stop_sharing()
+    except ValueError:  # the bot put an array in one
+        _stop_sharing()
 
-    def _watch_list(self, items: list[Any]) -> list[Any]:
-        self._lists.append(items)
-        self._copies.append(items.copy())
-        return items
+
+def _stop_sharing() -> None:
+    global _changed
+    _changed = True
+    _decode_once.cache_clear()
+    _lists.clear()
+    _copies.clear()
+
+
+def _decode(skipped: int, packed: bytes) -> Any:
+    """The first `skipped` bytes only tell equal values in different places apart."""
+    watch = None if _changed else _watch_list
+    return msgpack.unpackb(
+        packed[skipped:], object_hook=_make, ext_hook=_decode_once, list_hook=watch, strict_map_key=False
+    )
+
+
+_decode_once = lru_cache(_KEPT)(_decode)
+
+
+def _watch_list(items: list[Any]) -> list[Any]:
+    _lists.append(items)
+    _copies.append(items.copy())
+    return items

@@ -15,11 +15,10 @@ import socket
 import sys
 from typing import Any, NoReturn
 
-import msgpack
-
+from croprl_league.runner.guest.channel import Channel
 from croprl_league.runner.guest.home import Home
 from croprl_league.runner.guest.serving import serve
-from croprl_league.runner.guest.wire import Channel
+from croprl_league.runner.guest.warming import warm_up
 
 _SHOWPIECES = ("this", "antigravity")  # importing these does something
 
@@ -32,6 +31,7 @@ def run_server(control_fd: int, sandbox: dict[str, Any] | None) -> NoReturn:
     _prepare()
     confinement = Confinement(**sandbox) if sandbox else None
     control, cells = socket.socket(fileno=control_fd), set[int]()
+    warm_up()
     kernel.prctl(kernel.ADOPT_ORPHANS, 1)
     gc.freeze()  # else a child's collector would touch, and so copy, every page
     try:
@@ -61,8 +61,8 @@ def run_alone() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     _prepare()
-    _preload(msgpack.unpackb(channel.receive()))
-    serve(channel, Home(msgpack.unpackb(channel.receive()), None))
+    _preload(channel.receive())
+    serve(channel, Home(channel.receive(), None))
 
 
 def _end(cells: set[int]) -> None:

@@ -6,22 +6,20 @@ from functools import partial
 from time import perf_counter
 from typing import Any, NoReturn
 
-import msgpack
-
 from croprl_league.agents import Agent
 from croprl_league.runner.guest import wire
+from croprl_league.runner.guest.channel import Channel
 from croprl_league.runner.guest.encoding import ActionEncoder, UnreadableError
 from croprl_league.runner.guest.home import Home
-from croprl_league.runner.guest.inputs import Inputs
+from croprl_league.runner.guest.inputs import Inputs, check_lists
 from croprl_league.runner.guest.loading import describe
 from croprl_league.runner.guest.reuse import compiled
-from croprl_league.runner.guest.wire import Channel
 
 
 def serve(channel: Channel, home: Home) -> NoReturn:
     """Never returns, so that no failure can fall back into the cell's code."""
     try:
-        job = msgpack.unpackb(channel.receive())
+        job = channel.receive()
         home.enter(job["entropy"])
         if not home.confinement:
             sys.breakpointhook = partial(_debug, channel)
@@ -48,7 +46,8 @@ def _work(job: Any, home: Home, channel: Channel) -> None:
             if job["kind"] == wire.PROBE:
                 _send_notes(home, channel)
                 return channel.tell(wire.ANSWER, agent.name[:100])
-            _play(agent, Inputs(job["configuration"], home.raw_path), request, started, home, channel)
+            inputs = Inputs(job["configuration"], home.raw_path, agent.arguments)
+            answer_steps(agent, inputs, request, started, home, channel)
         channel.send(wire.COMPILED, compiled.pack(home.folder))
     except BaseException as error:
         sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
@@ -58,28 +57,30 @@ def _work(job: Any, home: Home, channel: Channel) -> None:
         channel.tell(wire.RAISED, f"{message} {agent.warning if agent else ''}".strip()[:2000])
 
 
-def _play(agent: Agent, inputs: Inputs, request: bytes, loading_began: float, home: Home, channel: Channel) -> None:
+def answer_steps(
+    agent: Agent, inputs: Inputs, request: Any, loading_began: float, home: Home, channel: Channel
+) -> None:
     encoder, noted, loading_time = ActionEncoder(), 0, perf_counter() - loading_began
-    call, count, notes = agent.call, agent.arguments, home.notes
-    while request != wire.NOTHING:
-        arguments = inputs.arguments(request, count)
+    call, notes = agent.call, home.notes
+    while request is not None:
+        arguments = inputs.arguments(request)
         started = perf_counter() - loading_time
         action = call(*arguments)
         seconds, loading_time = perf_counter() - started, 0.0
         _flush()
-        kind = wire.ANSWER
-        if type(action) is int and 0 <= action < 2**63:
-            body = b"%d" % action
+        check_lists()
+        if type(action) is int and 0 <= action < 2**32 and not notes:
+            channel.send_number(action, seconds)
         else:
             try:
-                body = encoder.encode(action)
+                kind, body = wire.ANSWER, encoder.encode(action)
             except UnreadableError as error:
                 kind, body = wire.UNREADABLE, encoder.encode(str(error))
             if len(encoder.converted) > noted:
                 noted, notes["converted"] = len(encoder.converted), sorted(encoder.converted)
-        if notes:
-            _send_notes(home, channel)
-        channel.send(kind, body, seconds)
+            if notes:
+                _send_notes(home, channel)
+            channel.send(kind, body, seconds)
         request = channel.receive()
 
 
@@ -89,8 +90,10 @@ def _send_notes(home: Home, channel: Channel) -> None:
 
 
 def _flush() -> None:
-    if sys.__stdout__ and not sys.__stdout__.closed:
-        sys.__stdout__.flush()
+    try:  # noqa: SIM105 - this runs at every step
+        sys.__stdout__.flush()  # type: ignore[union-attr]
+    except (AttributeError, ValueError):  # the bot has removed it, or closed it
+        pass
 
 
 def _debug(channel: Channel) -> None:

@@ -30,7 +30,7 @@ from croprl_league.runner.process.spawning import Spawner
 from croprl_league.runner.process.table import Table
 
 _SURVEY_SECONDS = 30
-_WORTH_LOADING_ONCE = 0.02  # seconds
+_WORTH_LOADING_ONCE = 0.003  # seconds. Below this, the libraries that a head start needs cost each fork more.
 _CAN_FORK = sys.platform == "linux"
 
 

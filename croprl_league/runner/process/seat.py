@@ -22,7 +22,7 @@ from croprl_league.runner.process.replies import Note, too_intricate
 from croprl_league.runner.process.usage.metering import Demand, Meter, NoDemand
 from croprl_league.text import defuse, printable
 
-_HEADER_BYTES = wire.HEADER.size
+_HEADER_BYTES, _header = wire.HEADER.size, wire.HEADER.unpack_from
 _CHUNK = 2**16  # all that a pipe holds
 _SEND_SECONDS = 30
 _MOST_REMARKS = 20
@@ -76,8 +76,7 @@ class Seat:
         self.origin.tree.resume()
 
     def send(self, request: Any) -> None:
-        body = _encode(request)
-        data = wire.LENGTH.pack(len(body)) + body
+        data = _encode(request)
         try:
             while data := data[self._requests.write(data) or 0 :]:
                 if not _ready(self._requests, selectors.EVENT_WRITE, _SEND_SECONDS):
@@ -90,13 +89,16 @@ class Seat:
             data = self.replies.read(_CHUNK)
         except OSError:
             data = b""
-        if data is None:
-            return
         if not data:
-            return self.died()
+            return None if data is None else self.died()
         inbox = self._inbox + data
+        if len(inbox) == _HEADER_BYTES and self.waiting:
+            number, kind, claimed = _header(inbox)
+            if kind == wire.NUMBER:
+                self._inbox = b""
+                return self._accept(number, claimed)
         while len(inbox) >= _HEADER_BYTES and self.running:
-            length, kind, claimed = wire.HEADER.unpack_from(inbox)
+            length, kind, claimed = _header(inbox)
             end = _HEADER_BYTES + length
             if length > self.longest_reply or not self.waiting:
                 return self.fail(ERROR, _GARBLED)
@@ -166,20 +168,25 @@ class Seat:
         if kind == wire.COMPILED and self.longest_reply == limits.COMPILED_BYTES:
             self.waiting, self.answer = False, body
             return
-        self.waiting, self.answer = False, _decode(body)
-        self.seconds, self._owed = self.meter.settle(claimed) + self._owed, 0.0
-        self.total_seconds += self.seconds
-        if self.seconds > self.slowest:
-            self.slowest = self.seconds
+        self._accept(answer := _decode(body), claimed)
         if kind == wire.RAISED:
-            self.fail(ERROR, str(self.answer)[:2000])
-        elif self.seconds > self.allowance and not self.debugging:
-            self.fail(TIMEOUT, f"It took {self.seconds:.1f} s, and had {self.allowance:.1f} s left.")
+            self.fail(ERROR, str(answer)[:2000])
+        elif not self.running:
+            return
         elif kind == wire.UNREADABLE:
             self.fault, self.message, self.answer = INVALID, printable(defuse(str(self.answer)[:200])), None
             self.remark(self.message)
         elif kind != wire.ANSWER or (len(body) > limits.ACTION_DEPTH and too_intricate(body, self.answer)):
             self.fail(ERROR, _GARBLED)
+
+    def _accept(self, answer: Any, claimed: float) -> None:
+        seconds = self.meter.settle(claimed) + self._owed
+        self.waiting, self.answer, self.seconds, self._owed = False, answer, seconds, 0.0
+        self.total_seconds += seconds
+        if seconds > self.slowest:
+            self.slowest = seconds
+        if seconds > self.allowance and not self.debugging:
+            self.fail(TIMEOUT, f"It took {seconds:.1f} s, and had {self.allowance:.1f} s left.")
 
     def died(self) -> None:
         self.stop()

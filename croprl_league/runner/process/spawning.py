@@ -12,7 +12,6 @@ from typing import Any
 import msgspec
 
 from croprl_league.runner.bots.snapshots import Snapshot
-from croprl_league.runner.guest import wire
 from croprl_league.runner.process.child import Child, Setup, guest_command, own_environment
 from croprl_league.runner.process.usage.metering import Members
 from croprl_league.runner.process.usage.tree import ProcessTree
@@ -44,7 +43,7 @@ class Spawner:
         _relay(process.stdout.read1, their_channel.sendall, process.stdout, their_channel)
         _relay(process.stderr.read1, their_log.sendall, process.stderr, their_log)
         for message in map(msgspec.msgpack.encode, (self._imports, self.setup)):
-            channel.sendall(wire.LENGTH.pack(len(message)) + message)
+            channel.sendall(message)
         with channel, log:  # they stay open for as long as their files do
             channel.setblocking(False)
             log.setblocking(False)

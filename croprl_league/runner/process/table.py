@@ -8,7 +8,7 @@ import math
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, Self
 
 from croprl_league.games.interface import ERROR
@@ -43,20 +43,19 @@ class Table:
         self.gather()
         return seat.answer
 
-    def take_turns(self, seats: Iterable[Seat], ask: Callable[[Seat], None]) -> None:
-        """Have `ask` called on each seat when it may think, and wait for them all."""
-        heavy = []
-        for seat in seats:
+    def take_turns(self, requests: Iterable[tuple[Seat, Any, float]], step: int) -> None:
+        """Give each seat its request and allowance when it may think, and wait for them all."""
+        heavy = {}
+        for seat, request, allowance in requests:
             if seat.demand.heavy or not seat.moves:  # loading may start threads
-                heavy.append(seat)
+                heavy[seat] = request, step, allowance
             else:
-                ask(seat)
+                seat.ask(request, step, allowance)
         self.gather()
         while heavy:
             plain = [seat for seat in heavy if seat.moves and not seat.demand.crowded]
-            for seat in (turn := plain[: self._cores] or heavy[:1]):
-                heavy.remove(seat)
-                ask(seat)
+            for seat in (turn := plain[: self._cores] or [*heavy][:1]):
+                seat.ask(*heavy.pop(seat))
             self.gather()
             if turn[0].moves == 1 and turn[0].running:
                 self._weigh(turn[0], turn[0].origin.tree.members())
