@@ -15,10 +15,10 @@ from contextlib import closing
 from pathlib import Path
 
 import click
-import psutil
 
 import croprl_league
 from benchmarks.runner import on_one_core
+from benchmarks.timing import tree_cpu
 from croprl_league.games import load_game
 from croprl_league.league.executors.interface import play_all
 from croprl_league.league.executors.local import LocalExecutor
@@ -30,17 +30,12 @@ REPEATS = 5  # of the league's game in each round, so that it is timed for long 
 _TAPE = "import json\n\nMOVES = json.loads({moves!r})\n\n\ndef agent(obs):\n    return MOVES[obs.step]\n"
 
 
-def cpu_seconds() -> float:
-    """Of this process and all below it, with the children that they have waited for."""
-    return sum(sum(one.cpu_times()[:4]) for one in [psutil.Process(), *psutil.Process().children(recursive=True)])
-
-
 def timed(play: Callable[[], object], games: int, expected: object) -> tuple[float, float]:
     """CPU and wall seconds a game."""
-    cpu, wall = cpu_seconds(), time.perf_counter()
+    cpu, wall = tree_cpu(), time.perf_counter()
     for _ in range(games):
         assert play() == expected
-    return (cpu_seconds() - cpu) / games, (time.perf_counter() - wall) / games
+    return (tree_cpu() - cpu) / games, (time.perf_counter() - wall) / games
 
 
 def race(episode: dict, paths: list[Path], replay: bool) -> None:

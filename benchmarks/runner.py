@@ -1,8 +1,9 @@
 """The league's runner against Kaggle's. Linux only; bots are confined throughout.
 
-python -m benchmarks.runner [speed] [workers] [start] [memory] [--episode KAGGRICULTURE.json.gz]
+python -m benchmarks.runner [speed] [workers] [start] [memory] [--cpu] [--episode KAGGRICULTURE.json.gz]
 
-`speed` is light, replays, kaggriculture, numba and weights, each of which can be run alone.
+`speed` is light, replays, kaggriculture, numba, weights and real, each of which can be run alone.
+With --cpu they count the CPU time of all processes, which other work on the machine moves much less than wall time.
 """
 
 import gzip
@@ -23,12 +24,15 @@ import psutil
 import croprl_league
 from benchmarks.timing import tree_cpu
 from croprl_league import paths
+from croprl_league.agents import load_agent
 from croprl_league.games import load_game
+from croprl_league.games.interface import ACTIVE
 from croprl_league.league.executors.interface import play_all
 from croprl_league.league.executors.local import LocalExecutor
 from croprl_league.league.store import Store
 from croprl_league.runner.bots.bot import load_bot
 from croprl_league.runner.results import Match
+from croprl_league.structs import structs
 
 EVAL = [sys.executable, str(paths.BUNDLED / "tools" / "eval.py")]
 ROUNDS = 3
@@ -44,9 +48,12 @@ def on_one_core() -> Iterator[None]:
     os.sched_setaffinity(0, cores)
 
 
+def counts_cpu() -> bool:
+    return bool(click.get_current_context().params["cpu"])
+
+
 def now() -> float:
-    """With --cpu, the CPU time of this process and of all below it, ended ones included."""
-    return tree_cpu() if click.get_current_context().params["cpu"] else time.perf_counter()
+    return tree_cpu() if counts_cpu() else time.perf_counter()
 
 
 def league_round(
@@ -74,20 +81,52 @@ def kaggle_round(game: str, seeds: Sequence[int], replay: bool, bots: Sequence[s
         return (now() - start) / len(seeds), scores
 
 
-def race(label: str, game: str, bots: Sequence[str], count: int, repeats: int, replay: bool = False) -> None:
+def own_work(seeds: Sequence[int], bots: Sequence[str]) -> tuple[float, dict[int, object]]:
+    """Seconds a game of the bots' thinking and the rules alone, in this process. Loading and copying are left out."""
+    clock = time.process_time if counts_cpu() else time.perf_counter
+    game, seconds, scores = load_game("croprl"), 0.0, dict[int, object]()
+    for seed in seeds:
+        agents = [load_agent(game.bundled_bots().get(bot) or Path(bot).read_bytes()) for bot in bots]
+        episode = game.start({}, seed, len(bots))
+        configuration = structs(episode.configuration)
+        while ACTIVE in episode.statuses:
+            seen = {
+                seat: structs(episode.observation(seat))
+                for seat, status in enumerate(episode.statuses)
+                if status == ACTIVE
+            }
+            began = clock()
+            episode.step(
+                [agent(seen[seat], configuration) if seat in seen else None for seat, agent in enumerate(agents)], {}
+            )
+            seconds += clock() - began
+        scores[seed] = [seat["reward"] for seat in episode.state()]
+    return seconds / len(seeds), scores
+
+
+def race(
+    label: str, game: str, bots: Sequence[str], count: int, repeats: int, replay: bool = False, overhead: bool = False
+) -> None:
     """Rounds alternate between the sides, on the same seeds. The league repeats them, to be timed for long enough."""
     with on_one_core(), closing(LocalExecutor(1)) as executor:
         league_round(executor, game, [0], replay, bots), kaggle_round(game, [0], replay, bots)
-        rounds = []
+        rounds, needed = [], []
         for index in range(ROUNDS):
             seeds = [1 + index * count + offset for offset in range(count)]
             theirs, their_scores = kaggle_round(game, seeds, replay, bots)
             ours, our_scores = league_round(executor, game, seeds * repeats, replay, bots)
             assert our_scores == their_scores
             rounds.append((theirs / ours, theirs, ours))
+            if overhead:
+                own, own_scores = own_work(seeds, bots)
+                assert own_scores == our_scores
+                needed.append((ours / own - 1, own))
     ratio, theirs, ours = sorted(rounds)[ROUNDS // 2]
     spread = f"{min(rounds)[0]:.1f} to {max(rounds)[0]:.1f}"
     print(f"{label}: env.run {1000 * theirs:.0f} ms, league {1000 * ours:.1f} ms, {ratio:.1f}x ({spread})")
+    if needed:
+        extra, own = sorted(needed)[ROUNDS // 2]
+        print(f"  thinking and the rules {1000 * own:.1f} ms; the league adds {extra:.0%}")
 
 
 def starter_with(folder: str, opening: str, move: str = "{}") -> str:
@@ -134,6 +173,12 @@ def weights() -> None:
         race("a bot that loads for 1 s, and three light ones", "croprl", bots, 2, 20)
 
 
+def real() -> None:
+    search = str(paths.BUNDLED / "examples" / "search_bot.py")
+    for label, bot, repeats in ("baselines", "baseline", 5), ("champions", "champion", 1), ("search bots", search, 1):
+        race(f"four {label}", "croprl", [bot] * 4, 1, repeats, overhead=True)
+
+
 def workers() -> None:
     """A lone worker's bots spread over every core unless it is held to one, so it is timed both ways."""
     with closing(LocalExecutor(1)) as held, closing(LocalExecutor(1)) as free, closing(LocalExecutor(2)) as two:
@@ -174,7 +219,7 @@ def memory() -> None:
         run.wait()
 
 
-SPEED = (light, replays, kaggriculture, numba, weights)
+SPEED = (light, replays, kaggriculture, numba, weights, real)
 PARTS = {part.__name__: [part] for part in (*SPEED, workers, start, memory)} | {"speed": list(SPEED)}
 
 
