@@ -45,9 +45,15 @@ def test_the_bot_needs_only_numpy_and_plays_under_kaggle(tmp_path):
         (random_layers(len(FEATURE_NAMES), 14), "tanh", "has 14 outputs"),
         (random_layers(len(FEATURE_NAMES), 15), "gelu", "Unknown activation"),
         ([(np.full((15, len(FEATURE_NAMES)), np.nan), np.zeros(15))], "tanh", "NaN"),
+        ([np.zeros((15, len(FEATURE_NAMES))), np.zeros(15)], "tanh", "Layer 1 is not a pair"),
     ],
 )
 def test_bad_networks_are_refused(tmp_path, layers, activation, message):
     with pytest.raises(InputError, match=message):
         export_bot(layers, activation, tmp_path / "bot.py")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_path_may_start_at_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert export_bot(random_layers(len(FEATURE_NAMES), 15), "tanh", "~/bot.py") == tmp_path / "bot.py"

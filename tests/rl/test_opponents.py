@@ -1,5 +1,8 @@
 """Opponents in a batch play just as they would under Kaggle."""
 
+import copy
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -109,6 +112,18 @@ def test_every_task_can_be_trained_on():
         assert seen[neighbours] == (task.seats - 1) / 4
 
 
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_has_the_same_opponents_and_starts_anew(clone):
+    env, waits = BatchEnv(2, 1, SETTINGS, opponents=["starter", ["cartel", "routine"]]), np.zeros((2, 1), int)
+    env.reset(seed=1)
+    other = clone(env)
+    with pytest.raises(InputError, match="Call reset"):
+        other.step(waits)
+    other.reset(seed=1)
+    for _ in range(12):
+        np.testing.assert_array_equal(other.step(waits)[0], env.step(waits)[0])
+
+
 def test_a_climate_of_the_users_replaces_the_tasks():
     seen = BatchEnv(1, None, {"marketClimate": "glut"}, task="inverted").reset(seed=0)[0]
     np.testing.assert_array_equal(seen, BatchEnv(1, task="glut").reset(seed=0)[0])
@@ -120,6 +135,10 @@ def test_a_climate_of_the_users_replaces_the_tasks():
         (lambda: BatchEnv(1, task="medium4"), "Did you mean 'medium-4'"),
         (lambda: BatchEnv(1, 4, task="medium-4"), "has 4 seats, not 7"),
         (lambda: gymnasium.make("CropRL-v0", task="copies-4"), "Give 3 opponents"),
+        (lambda: gymnasium.make("CropRL-v0", task="quick-copies"), "Give 1 opponent,"),
+        (lambda: BatchEnv(1, 6, task="medium-4"), "Give fewer players"),
+        (lambda: BatchEnv(1, "2", task="medium-4"), "players is '2'"),
+        (lambda: BatchEnv(2).reset(seed=[1, [2, 3]]), r"A seed is \[2, 3\]"),
         (lambda: BatchEnv(1, opponents=[[]]), "pool of opponents is empty"),
         (lambda: BatchEnv(1, 6, opponents=["routine"] * 3), "1 to 8 farmers, not 9"),
         (lambda: BatchEnv(5000, opponents=["starter"]), "At most 4,096 games"),

@@ -1,10 +1,12 @@
+import pickle
+
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, state_test
 from pettingzoo.utils import parallel_to_aec
 
 from croprl_league.errors import InputError
-from croprl_league.rl import parallel_env
+from croprl_league.rl import FORUM_ACTION_NAMES, FORUM_FEATURE_NAMES, parallel_env
 
 
 @pytest.mark.filterwarnings("error")
@@ -61,3 +63,12 @@ def test_missing_and_unknown_agents_are_refused():
         env.step({"player_0": 0})
     with pytest.raises(InputError, match="Unknown agent 'player1'"):
         env.step({"player_0": 0, "player1": 0})
+    with pytest.raises(InputError, match="must be a dict"):
+        env.step([0, 0])
+
+
+def test_a_copy_with_the_forum_plays():
+    env = pickle.loads(pickle.dumps(parallel_env(2, forum=True)))  # as SuperSuit copies it
+    env.reset(seed=0)
+    seen, *_ = env.step({"player_0": FORUM_ACTION_NAMES.index("BOOK.CORN.4"), "player_1": 0})
+    assert seen["player_1"]["observation"][FORUM_FEATURE_NAMES.index("booked.CORN.4")] == 0.5

@@ -46,6 +46,7 @@ class BotTables:
 
     def __init__(self, setup: Setup, bots: Mapping[int, Any], count: int, sandbox: bool) -> None:
         self._setup, self._count, self._sandbox = setup, _at_most(MOST_GAMES, count, "Python bots"), sandbox
+        self._given = bots
         self._launcher: Launcher | None = None
         self._games: dict[int, _Game] = {}
         self._held, self._tables = ExitStack(), [ExitStack() for _ in range(count)]
@@ -55,6 +56,10 @@ class BotTables:
         except BaseException:
             self.close()
             raise
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy has the same bots, and no games: their processes and their memories can't be copied."""
+        return type(self), (self._setup, self._given, self._count, self._sandbox)
 
     def episode(self, place: int) -> CropEpisode:
         return self._games[place].episode

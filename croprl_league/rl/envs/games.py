@@ -52,6 +52,10 @@ class Games:
             count, setup.learners, setup.seats if seating.policies else setup.learners, self._talks
         )
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.started &= not self._tables  # which are copied without their games
+
     def reset(self, seed: Seed, which: Array | None = None) -> Step:
         """Start the next game everywhere, or only in these places."""
         step = self._blanks.new()
@@ -107,7 +111,7 @@ class Games:
 
     def episode(self, place: int) -> CropEpisode:
         """A game as bots see it. It has a forum only if episodes are kept."""
-        self._require_start("this")
+        self._require_start("looking at a game")
         if self._tables:
             return self._tables.episode(place)
         return CropEpisode.from_record(self.records[place], self.setup.settings, int(self.seeds[place]))

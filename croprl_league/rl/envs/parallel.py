@@ -37,7 +37,8 @@ class CropRLParallelEnv(ParallelEnv):
         forum: bool = False,
         flat: bool = False,
     ) -> None:
-        self._games = Games(1, choose_setup(players, configuration, None, None), forum=forum, keep_episodes=forum)
+        setup = choose_setup(players, configuration, None, None)
+        self._games, players = Games(1, setup, forum=forum, keep_episodes=forum), setup.learners
         self._flat, self._state = flat, np.zeros(0, np.float32)
         self.render_mode = checked_render_mode(render_mode)
         self.possible_agents, self.agents = [f"player_{seat}" for seat in range(players)], list[str]()
@@ -59,6 +60,8 @@ class CropRLParallelEnv(ParallelEnv):
 
     def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
         agents = self.possible_agents
+        if not isinstance(actions, Mapping):
+            raise InputError(f"The actions are {actions!r:.80}, but must be a dict, as {{{agents[0]!r}: 0}}.")
         for agent in actions.keys() - agents:
             raise unknown("agent", agent, agents)
         if self._games.started and not self.agents:

@@ -58,13 +58,14 @@ class Schedule:
 
     def _one_each(self, seed: Seed) -> list[int]:
         count = len(self.seeds)
-        if not isinstance(seed, list | tuple | range | np.ndarray):
+        seed = seed.tolist() if isinstance(seed, np.ndarray) else seed
+        if not isinstance(seed, list | tuple | range):
             first = whole_number("seed", seed, 0, MAX_SEED)
             if self._consecutive:
                 return [(first + place) & MAX_SEED for place in range(count)]
             return [first, *(derive_seed(first, f"place {place}") for place in range(1, count))]
-        if np.ndim(seed) != 1 or len(seed) != count:
-            raise InputError(f"There are {np.size(seed)} seeds for {count} games. Give one, or one for each game.")
+        if len(seed) != count:
+            raise InputError(f"There are {len(seed)} seeds for {count} games. Give one, or one for each game.")
         return [_NONE if each is None else whole_number("A seed", each, 0, MAX_SEED) for each in seed]
 
     def _sample_climates(self, which: Array) -> None:

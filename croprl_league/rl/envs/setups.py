@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from croprl_league.config.resolve import Settings, as_mapping, check_settings
 from croprl_league.errors import InputError, whole_number
-from croprl_league.rl.suite import task_named
+from croprl_league.rl.suite import Task, task_named
 from croprl_league.sim.names import MAX_FARMS
 
 Opponent = str | os.PathLike[str] | Callable[..., Any]
@@ -27,6 +27,7 @@ def choose_setup(
     players: int | None, configuration: Mapping[str, Any] | None, opponents: Opponents, task: str | None
 ) -> Setup:
     """`configuration` goes on top of a task's, and `opponents` replace its own. The learners fill its other seats."""
+    players = None if players is None else whole_number("players", players, 1, MAX_FARMS)
     pools = [_listed(seat) for seat in _listed(opponents)]
     if task is not None:
         chosen = task_named(task)
@@ -35,15 +36,20 @@ def choose_setup(
             pools = [[bot] for bot in chosen.opponent_bots()]
         left = chosen.seats - len(pools)
         if left < 1 or players not in (None, left):
-            raise InputError(
-                f"{chosen.name} has {chosen.seats} seats, not {(players or 1) + len(pools)}. "
-                f"Give {chosen.seats - (players or 1)} opponents, or let BatchEnv play all the seats that are free."
-            )
+            raise _wrong_table(chosen, players or 1, len(pools))
         players = left
-    learners = whole_number("players", 1 if players is None else players, 1, MAX_FARMS)
     if not all(pools):
         raise InputError("A pool of opponents is empty. Put at least one in it.")
-    return Setup(check_settings(configuration), learners, pools)
+    return Setup(check_settings(configuration), players or 1, pools)
+
+
+def _wrong_table(task: Task, players: int, opponents: int) -> InputError:
+    room = task.seats - players
+    way_out = f"Give {room} opponent{'s' * (room != 1)}" if room >= 0 else "Give fewer players"
+    return InputError(
+        f"{task.name} has {task.seats} seats, not {players + opponents}. "
+        f"{way_out}, or let BatchEnv play all the seats that are free."
+    )
 
 
 def _listed(given: Any) -> list[Any]:

@@ -56,7 +56,7 @@ def export_bot(layers: Sequence[tuple[Any, Any]], activation: str, path: str | o
     text = _BOT.format(
         version=RULES_VERSION, source=standalone_source(best_action), weights=weights, activation=activation
     )
-    path = Path(path)
+    path = Path(os.path.expanduser(path))
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(f"{text}{_SEAL}{_digest(text)}\n", encoding="utf-8")
     return path
@@ -79,6 +79,8 @@ def _checked(layers: Sequence[tuple[Any, Any]]) -> list[Array]:
     forum = len(layers) > 0 and np.shape(layers[0][0])[-1:] == widths(forum=True)[:1]
     arrays, (width, actions) = [], widths(forum)
     for number, layer in enumerate(layers, start=1):
+        if len(layer) != 2:
+            raise InputError(f"Layer {number} is not a pair. Give each layer as (weights, biases).")
         weights, biases = (np.asarray(part, np.float32) for part in layer)
         if biases.ndim != 1 or weights.shape != (len(biases), width):
             raise InputError(
