@@ -1,8 +1,13 @@
 import json
 
+import numpy as np
 import pytest
 
 import croprl_league as crl
+from croprl_league.rl.review.compiled.records import REASONS
+from croprl_league.rl.review.decisions import decisions
+from croprl_league.rl.review.styles import Style
+from croprl_league.sim import names
 from tests.commands import invoke
 
 # A year with no luck and one crop worth growing, so that what is best can be worked out by hand.
@@ -14,12 +19,13 @@ CALM |= {"marketParams": {"CHICKPEA": {"base": 2000, "below_target": 0}}}
 GOOD = {0: ["PLANT_CHICKPEA"], 3: ["HARVEST_SELL"]}  # by month: three tons at 2,000
 
 
-def played(moves, seed=1, settings=CALM):
-    def agent(obs):
-        return (*moves.get(obs.months_elapsed, ()), *["WAIT"] * 4)[4 - obs.slots_left]
+def scripted(moves):
+    return lambda obs: (*moves.get(obs.months_elapsed, ()), *["WAIT"] * 4)[4 - obs.slots_left]
 
+
+def played(moves, seed=1, settings=CALM, neighbours=()):
     env = crl.make("croprl", settings | {"seed": seed})
-    env.run([agent])
+    env.run([scripted(one) for one in (moves, *neighbours)])
     return crl.Replay.from_json(env.toJSON())
 
 
@@ -40,6 +46,44 @@ def test_a_mistake_costs_what_the_rules_say():
 def test_each_month_of_rot_is_a_mistake_of_its_own():
     months = [month for month, _, _ in found({0: GOOD[0]}, settings=CALM | {"maxMonths": 5})]
     assert sorted(months) == [3, 4]
+
+
+def test_one_move_repeated_to_the_end_of_a_month_is_one_mistake():
+    assert found(GOOD | {1: ["FERTILIZE"] * 4}) == [(1, "FERTILIZE", 4 * 400)]
+
+
+def test_waiting_is_charged_to_the_step_from_which_there_was_time_to_put_it_right():
+    (mistake,) = crl.review(played(GOOD | {3: []}, neighbours=[{3: ["POST_MESSAGE", "FERTILIZE"]}]), 0).mistakes
+    assert (mistake.month, mistake.step, mistake.cost) == (3, 4, 3000)
+
+
+def test_a_bad_planting_is_told_once_and_not_for_each_month_that_it_stands():
+    wheat = {"cropParams": CALM["cropParams"] | {"WHEAT": {"seedCost": 0, "baseYieldTons": 0.01, "growthMonths": 9}}}
+    mistakes = crl.review(played({0: ["PLANT_WHEAT"]}, settings=CALM | wheat | {"maxMonths": 6}), 0).mistakes
+    assert [(one.played, one.better) for one in mistakes] == [("PLANT_WHEAT", "PLANT_CHICKPEA")]
+
+
+@pytest.mark.parametrize(("booked", "believed"), [(5, True), (4, False)])
+def test_a_neighbours_booking_is_believed_if_it_kept_the_last(booked, believed):
+    def post(month):
+        return {"action_id": names.POST_MESSAGE, "forum_message": f"SELL CHICKPEA 3.0 MONTH {month}"}
+
+    neighbour = {0: ["PLANT_CHICKPEA", post(booked)], 3: ["HARVEST_STORE", "PLANT_CHICKPEA"]}
+    neighbour |= {5: ["SELL_INVENTORY"], 6: ["HARVEST_STORE", post(9)]}
+    replay = played({}, settings=CALM | {"maxMonths": 12}, neighbours=[neighbour])
+    beliefs = next(one.beliefs for one in decisions(replay, 0) if one.seen.months_elapsed == 7)
+    games, habits = beliefs.futures(400, np.random.default_rng(0))
+    assert (np.mean(habits["booked"][:, 1, names.CHICKPEA] == 9) > 0.75) == believed
+    assert games["farms"]["stored_tons"][:, 1] == pytest.approx(3 * 0.4, rel=0.1)  # out of season, and not sold
+
+
+def test_a_style_is_learnt_from_choices():
+    rng, style = np.random.default_rng(0), Style()
+    weights, reasons = rng.normal(0, 2, REASONS), rng.normal(size=(240, names.CROP_ROWS, REASONS))
+    choices = (reasons @ weights).argmax(axis=1)
+    for month in range(40):
+        style = style.after(reasons[month], choices[month], month)
+    assert np.mean((reasons @ style.weights).argmax(axis=1)[40:] == choices[40:]) > 0.8
 
 
 def test_an_illegal_move_counts_by_its_penalty():

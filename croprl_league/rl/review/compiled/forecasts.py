@@ -1,11 +1,15 @@
-"""What a farmer can expect a sale to fetch, from the spot price, the hype and the neighbours' fields."""
+"""What a farmer can expect a sale to fetch, from the spot price, the hype, and the neighbours' fields and stores.
 
-from croprl_league.sim import field, market, names
+Here and in the other files, `habits` is (players,) of HABITS.
+"""
+
+from croprl_league.rl.review.compiled.records import Page
+from croprl_league.sim import market, names
 from croprl_league.sim.compiling import rule
-from croprl_league.sim.state import Game
+from croprl_league.sim.state import Array, Farm, Game
 
 MONTHS_AT_PEAK = 3  # on average
-NEIGHBOURS_HARVEST = 0.8  # of a perfect one
+LONGEST_HOLD = 5  # months
 
 
 @rule
@@ -28,34 +32,49 @@ def expected_spot(game: Game, crop: int, ahead: int) -> float:
 
 
 @rule
-def expected_supply(game: Game, seat: int, crop: int, ahead: int) -> float:
-    """That the queues, and the others' fields, will have put on the market by then. Stores can't be seen."""
-    plant, supply = game.crops[crop], game.markets[crop].backlog
-    last = game.rules.max_months - 1 - game.month  # in the last month, all that stands is sold
-    for month in range(min(ahead, last) + 1):
-        supply *= game.rules.supply_carry_over if month else 1.0
-        for other in range(game.players):
-            farm = game.farms[other]
-            supply += 0.0 if month else farm.queued[crop]
-            ripens = farm.crop == crop and min(max(0, plant.growth_months - farm.age), last) == month
-            if ripens and other != seat and farm.standing == names.PLAYING:
-                supply += NEIGHBOURS_HARVEST * plant.base_yield_tons
-    return supply
+def usual_tons(game: Game, farm: Farm, almanac: Page) -> float:
+    """Of its standing crop when ripe, going by the month of planting alone."""
+    return almanac.tons[farm.crop, (game.month - farm.age) % 12]
 
 
 @rule
-def expected_revenue(game: Game, seat: int, crop: int, tons: float, ahead: int) -> float:
-    supply = expected_supply(game, seat, crop, ahead) + tons
-    factor = market.clearing_factor(game.curves[crop], supply, game.rules.clearing_floor)
-    return tons * factor * expected_spot(game, crop, ahead)
+def _arrivals(game: Game, seat: int, crop: int, ahead: int, almanac: Page, habits: Array) -> float:
+    """The tons that the queues, and the others' fields and stores, will put on the market in that month."""
+    tons, last = 0.0, game.rules.max_months - 1 - game.month  # in the last month, all is sold
+    for other in range(game.players):
+        farm, booked = game.farms[other], habits[other].booked[crop] - game.month
+        tons += 0.0 if ahead else farm.queued[crop]
+        if other == seat or farm.standing != names.PLAYING:
+            continue
+        if farm.stored_crop == crop:
+            tons += farm.stored_tons if ahead == min(booked if booked >= 0 else 1, last) else 0.0
+            booked = -1  # a booking is for the older lot
+        if farm.crop == crop and ahead == min(max(0, game.crops[crop].growth_months - farm.age, booked), last):
+            tons += habits[other].vigour * usual_tons(game, farm, almanac)
+    return tons
 
 
 @rule
-def month_of_growth(game: Game, seat: int) -> float:
-    """What this month adds to the standing crop's worth, in perfect soil and water."""
-    farm = game.farms[seat]
-    crop = game.crops[farm.crop]
-    if farm.crop == names.FALLOW or farm.age >= crop.growth_months:
-        return 0.0
-    revenue = expected_revenue(game, seat, farm.crop, crop.base_yield_tons, crop.growth_months - farm.age)
-    return revenue * field.season_factor(game, crop) / crop.growth_months
+def best_sale(
+    game: Game, seat: int, crop: int, tons: float, ready: int, hold: int, almanac: Page, habits: Array
+) -> tuple[float, int]:
+    """What tons that are `ready` in so many months can fetch, if held for up to `hold` more. And for how many."""
+    farm, rules, supply = game.farms[seat], game.rules, game.markets[crop].backlog
+    last = rules.max_months - 1 - game.month
+    best, held = -1.0, 0
+    for ahead in range(min(ready + hold, last) + 1):
+        supply *= rules.supply_carry_over if ahead else 1.0
+        supply += _arrivals(game, seat, crop, ahead, almanac, habits)
+        supply += farm.stored_tons if ahead == 1 and ready > 0 and farm.stored_crop == crop else 0.0
+        if ahead >= min(ready, last):
+            factor = market.clearing_factor(game.curves[crop], supply + tons, rules.clearing_floor)
+            revenue = tons * factor * expected_spot(game, crop, ahead)
+            if revenue > best:
+                best, held = revenue, ahead - ready
+            tons *= 1.0 - rules.storage_loss
+    return best, held
+
+
+@rule
+def longest_hold(game: Game, stores: int, age: int) -> int:
+    return max(0, min(LONGEST_HOLD, game.rules.max_storage_age - age)) if stores else 0

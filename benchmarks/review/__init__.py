@@ -1,0 +1,1 @@
+"""Measures `croprl review` against the real bots. See __main__.py."""
