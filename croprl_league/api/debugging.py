@@ -8,7 +8,14 @@ from typing import Unpack
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
 from croprl_league.league.executors.interface import play_all
-from croprl_league.league.options import MachineOptions, PathLike, checked_options, executor_from, with_permissions
+from croprl_league.league.options import (
+    MachineOptions,
+    PathLike,
+    checked_options,
+    one_game_executor,
+    sandbox_from,
+    with_permissions,
+)
 from croprl_league.progress import note
 from croprl_league.replays import replaying
 from croprl_league.replays.replay import Replay, load_replay
@@ -16,7 +23,6 @@ from croprl_league.runner.bots.bot import Bot, BotSource, load_bot, load_bots
 from croprl_league.runner.bots.parameters import split_values
 from croprl_league.runner.bots.record import safe_name
 from croprl_league.runner.bots.recorded import recorded_bot
-from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.runner.results import Match
 from croprl_league.runner.trials.history import BotError as BotError
 from croprl_league.runner.trials.history import Departure, feed, in_own_process
@@ -43,8 +49,7 @@ def debug(
     (loaded,) = with_permissions([load_bot(bot, game)], game, chosen)
     note(f"{loaded.name}: {sentence}" for sentence in loaded.notes)
     if not debugger:
-        sandbox = not chosen.get("no_sandbox") and not sandbox_problem()
-        with in_own_process(loaded, record, seat, sandbox) as answer:
+        with in_own_process(loaded, record, seat, sandbox_from(chosen)) as answer:
             return feed(record, seat, step, answer)
     if step is None:
         raise InputError("The debugger needs a step to stop at.")
@@ -72,7 +77,7 @@ def take_over(
     bots = load_bots([others.get(index, taken) for index in range(record.seats)], game)
     note(f"{successor.name}: {sentence}" for sentence in successor.notes)
     note(["The other seats play their recorded moves, and do not react."] * bool(others))
-    with executor_from(chosen if "scheduler" in chosen else chosen | {"workers": 1}) as executor:
+    with one_game_executor(chosen) as executor:
         ((_, result),) = play_all(executor, [(1, Match(game.name, settings, seed, tuple(bots)))])
     if failure := result.seats[seat].failure:
         note([f"{successor.name} forfeited at step {failure.step}. {failure.message}"])

@@ -11,12 +11,19 @@ from croprl_league.api.reviewing import Review, review
 from croprl_league.api.runs import Bots, Run, run_folders
 from croprl_league.errors import InputError
 from croprl_league.league.bot_copies import keep_bot
-from croprl_league.league.options import Options, PathLike, bots_listed, checked_options, executor_from, game_from
+from croprl_league.league.options import (
+    Options,
+    PathLike,
+    bots_listed,
+    checked_options,
+    game_from,
+    one_game_executor,
+    sandbox_from,
+)
 from croprl_league.league.runs import single_game
 from croprl_league.league.runs.folders import check_unused, new_store
 from croprl_league.replays.replay import Replay
 from croprl_league.runner.bots.bot import Bot
-from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.runner.results import Match
 from croprl_league.web.human import HUMAN, is_human
 from croprl_league.web.human.match import play_with, stand_in
@@ -60,6 +67,7 @@ def host_game(
 ) -> HumanGame:
     options, (folder, _) = checked_options(given_options), run_folders(out, None)
     check_unused(folder)
+    options["no_sandbox"] = not sandbox_from(options)
     seat, match = _checked_match(bots_listed(bots, game_from(options)), steps, options)
     person = Person(seat, [bot.name for bot in match.bots], match.settings)
     server = Server(person, port)
@@ -68,7 +76,7 @@ def host_game(
             say(f"Play at {server.address}")
             if open_browser:
                 threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()  # it may block
-            result = play_with(person, match, sandbox=not options.get("no_sandbox") and not sandbox_problem())
+            result = play_with(person, match, sandbox=not options["no_sandbox"])
             store.add_game(1, [keep_bot(store, bot) for bot in match.bots], result)
         store.close()
         say(f"The game is over, and saved in {store.folder}. Reviewing it…")
@@ -88,7 +96,7 @@ def _checked_match(given: Sequence[Any], steps: int | None, options: Options) ->
         raise InputError("A person plays on this machine. Drop --scheduler.")
     conditions = single_game.table_conditions(len(given), steps, options)
     rivals = single_game.seated_bots([bot for bot in given if not is_human(bot)], conditions.players - 1, options)
-    with executor_from(options | {"workers": 1}) as executor:
+    with one_game_executor(options) as executor:
         executor.check_bots(conditions, rivals)
     (seat,), (settings,) = seats, conditions.climates.values()
     return seat, Match(conditions.game, settings, conditions.seed, (*rivals[:seat], stand_in(), *rivals[seat:]))

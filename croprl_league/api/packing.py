@@ -14,13 +14,13 @@ from croprl_league.league.options import (
     checked_options,
     conditions_from,
     game_from,
+    sandbox_from,
     with_permissions,
 )
 from croprl_league.progress import note
 from croprl_league.runner.bots.bot import BotSource, bot_from_bytes, load_bot
 from croprl_league.runner.bots.files.exclusions import SUBMISSION
 from croprl_league.runner.bots.packing import archive, is_our_archive, refuse_url
-from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.runner.trials.proof import Proof, prove
 
 
@@ -56,7 +56,7 @@ def pack(bot: BotSource, out: PathLike = SUBMISSION, *, game_test: bool = True, 
         conditions = conditions_from(chosen, None)
         settings = next(iter(conditions.climates.values()))
         settings = settings | {key: conditions.seed for key in ("seed", "randomSeed") if key in game.settings_schema()}
-        sandbox = not chosen.get("no_sandbox") and not sandbox_problem()
+        sandbox = sandbox_from(chosen)
         proof = prove(with_permissions([unpacked], game, chosen)[0], game, settings, conditions.players, sandbox)
         _check(loaded.name, proof)
         steps, score = proof.steps, proof.score

@@ -134,14 +134,23 @@ def trusted_digests(digests: Mapping[str, str], game: Game, options: MachineOpti
     return trusted
 
 
-def executor_from(options: MachineOptions) -> closing[NoticingExecutor]:
-    sandbox = not options.get("no_sandbox")
-    if options.get("scheduler"):
-        return closing(NoticingExecutor(cluster_from(options, sandbox)))
-    if sandbox and (problem := sandbox_problem()):
+def sandbox_from(options: MachineOptions) -> bool:
+    """Whether bots on this machine are confined. If they can't be, the user is told."""
+    if options.get("no_sandbox"):
+        return False
+    if problem := sandbox_problem():
         note([f"Bots each get a process but are not confined ({problem}), so run only bots that you trust."])
-        sandbox = False
-    return closing(NoticingExecutor(LocalExecutor(options.get("workers"), sandbox, share=True)))
+    return not problem
+
+
+def executor_from(options: MachineOptions) -> closing[NoticingExecutor]:
+    if options.get("scheduler"):
+        return closing(NoticingExecutor(cluster_from(options, not options.get("no_sandbox"))))
+    return closing(NoticingExecutor(LocalExecutor(options.get("workers"), sandbox_from(options), share=True)))
+
+
+def one_game_executor(options: MachineOptions) -> closing[NoticingExecutor]:
+    return executor_from(options if "scheduler" in options else options | {"workers": 1})
 
 
 def cluster_from(options: MachineOptions, sandbox: bool) -> Executor:

@@ -120,3 +120,10 @@ def test_taking_over_with_the_same_bot_changes_nothing_and_with_another_only_wha
 )
 def test_refusals(game, arguments, message):
     assert message in invoke("debug", "game.json.gz", "mybot.py", *arguments, status=2).stderr
+
+
+def test_it_says_when_the_bot_cannot_be_confined(game, monkeypatch):
+    monkeypatch.setattr("croprl_league.league.options.sandbox_problem", lambda: "this kernel has no Landlock")
+    assert (
+        "not confined (this kernel has no Landlock)" in invoke("debug", "game.json.gz", "mybot.py", "--seat", 1).stderr
+    )

@@ -64,3 +64,8 @@ def test_only_its_own_archive_is_replaced():
 )
 def test_refusals(arguments, message):
     assert message in invoke("pack", *arguments, status=2).stderr
+
+
+def test_it_says_when_the_bot_cannot_be_confined(monkeypatch):
+    monkeypatch.setattr("croprl_league.league.options.sandbox_problem", lambda: "this kernel has no Landlock")
+    assert "not confined (this kernel has no Landlock)" in invoke("pack", "rival.py", *SHORT).stderr

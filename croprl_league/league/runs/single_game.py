@@ -9,7 +9,7 @@ from croprl_league.errors import InputError
 from croprl_league.league.bot_copies import keep_bot
 from croprl_league.league.conditions import Conditions
 from croprl_league.league.executors.interface import play_all
-from croprl_league.league.options import Options, conditions_from, executor_from, game_from, with_permissions
+from croprl_league.league.options import Options, conditions_from, game_from, one_game_executor, with_permissions
 from croprl_league.league.runs.folders import new_store
 from croprl_league.runner.bots.bot import Bot, load_bots
 from croprl_league.runner.results import Match, Result
@@ -37,7 +37,7 @@ def seated_bots(given: Sequence[Any], seats: int, options: Options) -> list[Bot]
 
 def play_game(conditions: Conditions, bots: Sequence[Bot], options: Options) -> Result:
     (settings,) = conditions.climates.values()
-    with executor_from(options if "scheduler" in options else options | {"workers": 1}) as executor:
+    with one_game_executor(options) as executor:
         executor.check_bots(conditions, bots)
         ((_, result),) = play_all(executor, [(1, Match(conditions.game, settings, conditions.seed, tuple(bots)))])
     return result
