@@ -9,7 +9,7 @@ from croprl_league.api.display import frame_of
 from croprl_league.api.runs import Replays, Run, replays_choice, run_folders
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
-from croprl_league.league.bench.playing import GAME, BenchPlan, play_suite, taken_up
+from croprl_league.league.bench.playing import GAME, BenchPlan, bench_plan, play_suite, taken_up
 from croprl_league.league.options import MachineOptions, PathLike, checked_options, with_permissions
 from croprl_league.league.results.failures import failure_lines
 from croprl_league.league.runs.plan import Permissions
@@ -38,6 +38,11 @@ class Benchmark(Run):
             return suite_score(store)
 
     @property
+    def finished(self) -> bool:
+        with self.open_store() as store:
+            return store.count_games() == bench_plan(store).games
+
+    @property
     def score(self) -> float:
         return self.result.score
 
@@ -55,12 +60,11 @@ class Benchmark(Run):
         return f"{result.bot} scores {result.score:z.3f} (95%: {low:z.3f} to {high:z.3f}) on suite {result.suite}."
 
     def _headline(self) -> str:
-        try:
-            return self.headline
-        except InputError:
-            return "No score yet."
+        return self.headline if self.finished else "No score yet."
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
+        if not self.finished:
+            return None
         table = self.tasks.drop(columns=["scores", "interval"]).round(2).to_html(na_rep="")
         return f"<p>{escape(self.headline)}</p>{table}"
 

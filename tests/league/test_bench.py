@@ -110,10 +110,19 @@ def test_a_stopped_run_goes_on_with_its_own_bot_and_counts_fallbacks(tmp_path):
     database.close()
     with pytest.raises(crl.InputError, match="has 11 of its 15 games"):
         _ = crl.open_run(tmp_path / "run").score
+    stopped = crl.open_run(tmp_path / "run")
+    assert (stopped.finished, stopped._repr_html_()) == (False, None)
+    assert "No score yet" in repr(stopped)
     bot.write_text(IDLER)
     assert "its own copy" in run("bench", bot, "--resume", "run", cwd=tmp_path, status=2).stderr
     assert "Fallbacks" in run("bench", "--resume", "run", cwd=tmp_path).stdout
     assert crl.open_run(tmp_path / "run").result == whole
+    assert stopped.finished
+
+
+def test_copies_that_fail_together_forfeit_one_game(tmp_path, capsys):
+    crl.bench(lambda obs: 1 / 0, quick=True, replays="none", out=tmp_path / "run", workers=1)
+    assert "forfeited 15 games" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,10 @@ class BenchPlan(msgspec.Struct, frozen=True):
     def tasks(self) -> list[suite.Task]:
         return suite.suite().quick if self.quick else suite.suite().full
 
+    @property
+    def games(self) -> int:
+        return sum(len(task.seeds) for task in self.tasks)
+
 
 class Fixture(NamedTuple):
     number: int  # from 1
@@ -77,6 +81,11 @@ def play_suite(plan: BenchPlan, bot: Bot, options: MachineOptions, out: Path | N
     names = dict.fromkeys(name for task in plan.tasks for name in task.opponents)
     bots = {None: bot} | {name: replace(suite.frozen_bot(name), name=f"suite-{name}") for name in names}
     clock = {"actTimeout": plan.step_seconds}
+
+    def match(game: Fixture) -> Match[Bot]:
+        seated = tuple(bots[name] for name in game.seats)
+        return Match(GAME, game.task.settings | clock, game.seed, seated, plan.replays)
+
     if not resume:
         check_unused(out)
     with executor_from(options) as executor:
@@ -84,22 +93,9 @@ def play_suite(plan: BenchPlan, bot: Bot, options: MachineOptions, out: Path | N
         executor.check_bots(conditions, [bot])
         store = Store(resume) if resume else _start(out, plan, list(bots.values()))
         with store, telling_how_to_go_on(BENCH, "--resume", store.folder, *plan.permissions.flags()):
-            ids, games = dict(zip(bots, store.bot_names(), strict=True)), list(fixtures(plan.tasks))
-            missing = [
-                (
-                    game,
-                    Match(
-                        GAME,
-                        game.task.settings | clock,
-                        game.seed,
-                        tuple(map(bots.__getitem__, game.seats)),
-                        plan.replays,
-                    ),
-                )
-                for game in games
-                if not store.has_game(game.number)
-            ]
-            for game, result in with_progress(play_all(executor, missing), len(games), store.count_games()):
+            ids = dict(zip(bots, store.bot_names(), strict=True))
+            missing = ((game, match(game)) for game in fixtures(plan.tasks) if not store.has_game(game.number))
+            for game, result in with_progress(play_all(executor, missing), plan.games, store.count_games()):
                 store.add_game(game.number, [ids[name] for name in game.seats], result)
     return store.folder
 

@@ -13,9 +13,9 @@ def failure_lines(store: Store, after_game: int = 0) -> list[str]:
     """Each distinct failure once, with where to look, and then each bot's fallbacks. `after_game` is a game's id."""
     counts, examples = Counter[tuple[str, str]](), dict[tuple[str, str], str]()
     for game in store.games_where("g.id IN (SELECT game FROM seats WHERE game > ? AND score IS NULL)", after_game):
+        counts.update({(seat.bot, seat.details.failure.message): 1 for seat in game.seats if seat.details.failure})
         for seat in game.seats:
             if failure := seat.details.failure:
-                counts[seat.bot, failure.message] += 1
                 log = f", log {store.folder / seat.details.log}" if seat.details.log else ""
                 examples.setdefault((seat.bot, failure.message), f"seed {game.seed}, step {failure.step}{log}")
     lines = [
