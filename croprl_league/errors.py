@@ -1,5 +1,6 @@
 """The errors that users see, and the wording that they share."""
 
+import shlex
 from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral
@@ -34,3 +35,8 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{name} is {value!r:.80}, but must be a whole number from {low:,} to {high:,}.")
     return int(value)
+
+
+def command_line(*words: object) -> str:
+    """A command to suggest, quoted so that it can be pasted."""
+    return f"croprl {shlex.join(map(str, words))}"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self, Unpack
 
 from croprl_league.api.display import frame_of, page_in_a_frame
 from croprl_league.api.runs import Bots, Replays, Run, replays_choice
-from croprl_league.errors import InputError
+from croprl_league.errors import InputError, command_line
 from croprl_league.games import load_game
 from croprl_league.league.bot_copies import kept_bot
 from croprl_league.league.lab import members
@@ -140,7 +140,9 @@ class Lab(Run):
 
     def open_store(self) -> Store:
         if not (self._place / FILE_NAME).exists():
-            raise InputError(f"{self.folder} holds no lab. To make one: croprl lab add {self.folder} BOT")
+            raise InputError(
+                f"{self.folder} holds no lab. To make one: {command_line('lab', 'add', self.folder, 'BOT')}"
+            )
         return super().open_store()
 
     def write_report(self, found: Overview | None = None) -> Path:

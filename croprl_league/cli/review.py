@@ -1,6 +1,5 @@
 """croprl review: a farm's costliest decisions."""
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +7,7 @@ import click
 
 from croprl_league.cli import options as shared
 from croprl_league.cli.printing.output import print_json, print_table
+from croprl_league.errors import command_line
 
 if TYPE_CHECKING:
     from croprl_league.api.reviewing import Review
@@ -29,7 +29,7 @@ def command(replay: Path, seat: int, as_json: bool) -> None:
         return print_json(head | {"mistakes": found.mistakes})
     print_mistakes(found)
     if found.mistakes:
-        click.echo(f"To watch them: croprl view {shlex.quote(str(replay))} --review {seat}")
+        click.echo(f"To watch them: {command_line('view', replay, '--review', seat)}")
 
 
 def print_mistakes(found: "Review") -> None:

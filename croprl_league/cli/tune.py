@@ -1,12 +1,12 @@
 """croprl tune: better values for a bot's constants."""
 
 import re
-import shlex
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from croprl_league.cli import options as shared
+from croprl_league.errors import command_line
 
 if TYPE_CHECKING:
     from croprl_league.api.tuning import Tuning
@@ -78,7 +78,7 @@ def _print_outcome(run: "Tuning") -> None:
     if found.evidence:
         click.echo(found.evidence)
     if found.verdict == "undecided" and found.test and run.test:
-        folder, more = shlex.quote(str(run.test.folder)), 4 * found.test.games
-        click.echo(f"More games may settle it: croprl compare --resume {folder} --max-games {more}")
+        more = command_line("compare", "--resume", run.test.folder, "--max-games", 4 * found.test.games)
+        click.echo(f"More games may settle it: {more}")
     holds = " (the original)" * (found.verdict in ("worse", "unchanged"))
     click.echo(f"\nBot:     {run.best and run.folder / run.best.name}{holds}")

@@ -48,3 +48,7 @@ def test_a_lab_of_kaggriculture(tmp_path):
     options = "--game", "kaggriculture", "--config", '{"episodeSteps": 20}'
     invoke("lab", "add", tmp_path, "starter", "pass", *options, "--workers", 1)
     assert "not measured" in invoke("lab", "run", tmp_path, "--games", 2, "--workers", 1).stdout
+
+
+def test_a_suggested_command_can_be_pasted(tmp_path):
+    assert f"croprl lab add '{tmp_path}/my lab' BOT" in invoke("lab", "show", tmp_path / "my lab", status=2).stderr

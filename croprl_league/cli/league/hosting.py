@@ -1,7 +1,6 @@
 """The commands that make a league and play its games."""
 
 import logging
-import shlex
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from croprl_league.cli import options as shared
 from croprl_league.cli.league import shared as league_shared
 from croprl_league.cli.league.competing import print_standings, standings_of
 from croprl_league.cli.league.shared import folder_argument, ladder_from, open_league
-from croprl_league.errors import InputError
+from croprl_league.errors import InputError, command_line
 from croprl_league.league.results.formatting import counted
 
 _folder_or_backup = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
@@ -53,14 +52,14 @@ def serve(folder: Path, host: str, port: int, url: str | None, **options: Any) -
         ladder.connect()
         with open_league(folder) as league:
             invitations.remember_address(league, server.address)
-            name, shown = league.settings.name, shlex.quote(str(folder))
+            name, invite = league.settings.name, command_line("league", "invite", folder)
             click.echo(f"{name} is at {click.style(server.address, bold=True)}\n")
             if teams.has_token(league, None):
-                click.echo(f"A new organiser's link:  croprl league invite {shown} --organiser")
+                click.echo(f"A new organiser's link:  {invite} --organiser")
             else:
                 link = invitations.invitation(league, None, server.address)["link"]
                 click.echo(f"Your organiser's link, shown only now:\n  {link}\n")
-        click.echo(f"To invite teams, use the organiser's page, or:  croprl league invite {shown} 'Team name'")
+        click.echo(f"To invite teams, use the organiser's page, or:  {invite} 'Team name'")
         if server.only_local:
             click.echo("Only this machine can reach the site. To let others in, see --host and --url.")
         elif not url:

@@ -7,6 +7,7 @@ import click
 from croprl_league.api.lab import Lab
 from croprl_league.cli.printing import tables
 from croprl_league.cli.printing.output import print_json, print_table
+from croprl_league.errors import command_line
 from croprl_league.league.lab.overview import Overview, company
 from croprl_league.league.results import formatting
 from croprl_league.league.results.export import ranking_json
@@ -29,7 +30,8 @@ def print_lab(lab: Lab, everyone: bool, as_json: bool) -> None:
     for line in found.warnings:
         click.secho(f"\n{line}", fg="yellow")
     if waiting := found.waiting():
-        click.echo(f"\nNot played yet: {', '.join(waiting)}. To place them: croprl lab run {lab.folder}")
+        run = command_line("lab", "run", lab.folder)
+        click.echo(f"\nNot played yet: {', '.join(waiting)}. To place them: {run}")
     counts = formatting.counted(len(found.members), "bot"), formatting.counted(found.games, "rated game")
     click.echo(f"\n{lab.folder} has {' and '.join(counts)}." + f"\nReport: {report}" * bool(report))
 

@@ -8,6 +8,7 @@ import msgspec
 
 from croprl_league.cli.printing import tables
 from croprl_league.cli.printing.output import print_json
+from croprl_league.errors import command_line
 from croprl_league.league.results import formatting
 from croprl_league.league.results.export import FORMAT_VERSION, findings_json, game_json, games_json
 from croprl_league.league.store import REPORT_NAME, Store, StoredGame
@@ -44,7 +45,8 @@ def print_comparison(run: "Comparison", diagnose: bool, as_json: bool) -> None:
     click.secho(f"\n{formatting.verdict(run.result)}", bold=True)
     click.echo(formatting.evidence(run.result))
     if run.verdict == "undecided":
-        click.echo(f"More games may settle it: croprl compare --resume {run.folder} --max-games {2 * run.result.games}")
+        more = command_line("compare", "--resume", run.folder, "--max-games", 2 * run.result.games)
+        click.echo(f"More games may settle it: {more}")
     _print_paths(run)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from croprl_league.errors import InputError
+from croprl_league.errors import InputError, command_line
 from croprl_league.games.interface import Json
 from croprl_league.hosting.storage.schema import MIGRATIONS
 from croprl_league.hosting.storage.settings import Settings
@@ -23,7 +23,7 @@ class League(Store):
         """With `create`, the caller goes on to `migrate`, in the transaction that founds the league."""
         path = folder / FILE_NAME
         if not create and not path.is_file():
-            raise InputError(f"{folder} holds no league. To make one: croprl league init {folder}")
+            raise InputError(f"{folder} holds no league. To make one: {command_line('league', 'init', folder)}")
         if not create and not path.stat().st_size:
             raise InputError(
                 f"{path} is empty, so the league's results are gone from it. To restore the league, "

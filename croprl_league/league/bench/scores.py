@@ -6,7 +6,7 @@ from itertools import groupby
 import msgspec
 import numpy as np
 
-from croprl_league.errors import InputError
+from croprl_league.errors import InputError, command_line
 from croprl_league.league.bench.playing import bench_plan, fixtures
 from croprl_league.league.results.fallbacks import noted_totals
 from croprl_league.league.store import Store, StoredSeat
@@ -56,9 +56,8 @@ def own_seats(store: Store) -> list[tuple[Task, list[list[StoredSeat]]]]:
     """For each task, the bot's seats in each game."""
     games = list(fixtures(bench_plan(store).tasks))
     if (played := store.count_games()) != len(games):
-        raise InputError(
-            f"{store.folder} has {played:,} of its {len(games):,} games. To go on: croprl bench --resume {store.folder}"
-        )
+        resume = command_line("bench", "--resume", store.folder)
+        raise InputError(f"{store.folder} has {played:,} of its {len(games):,} games. To go on: {resume}")
     by_task = groupby(zip(games, store.games(), strict=True), key=lambda pair: pair[0].task)
     return [
         (task, [[seat for seat, name in zip(game.seats, one.seats, strict=True) if not name] for one, game in pairs])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cachetools import LRUCache, cached
 
-from croprl_league.errors import InputError
+from croprl_league.errors import InputError, command_line
 from croprl_league.games.interface import Game, repeatable_bots
 from croprl_league.league.bot_copies import kept_bot
 from croprl_league.league.executors.interface import Executor, play_all
@@ -67,9 +67,11 @@ def _fill_the_table(store: Store, game: Game, missing: int) -> None:
     bundled = [load_bot(name, game) for name in dict.fromkeys([*game.showcase, *repeatable_bots(game)])]
     spare = [bot for bot in bundled if all(bot.digest != one.digest for one in present)][:missing]
     if len(spare) < missing or all(one.retired for one in present):
+        add = command_line("lab", "add", store.folder, "BOT")
         raise InputError(
-            f"A table needs {missing} more bots of other families. Add some with: croprl lab add {store.folder} BOT. "
+            f"A table needs {missing} more bots of other families. Add some with: {add}. "
             "Or let a family's members meet, with --mix-families."
         )
     added = [add_member(store, bot, bot, None, None)[0].name for bot in spare]
-    note([f"Added {', '.join(added)} to fill the table. To stop one playing: croprl lab retire {store.folder} NAME"])
+    retire = command_line("lab", "retire", store.folder, "NAME")
+    note([f"Added {', '.join(added)} to fill the table. To stop one playing: {retire}"])

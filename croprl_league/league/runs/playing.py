@@ -1,10 +1,10 @@
 """Starts a run, and plays the games that it lacks."""
 
 import contextlib
-import shlex
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from croprl_league.errors import command_line
 from croprl_league.league.bot_copies import keep_bot, keep_copy
 from croprl_league.league.executors.interface import Executor, play_all
 from croprl_league.league.options import MachineOptions, executor_from
@@ -61,7 +61,7 @@ def telling_how_to_go_on(*command: object) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        error.add_note(f"Finished games are kept. To go on: croprl {shlex.join(map(str, command))}")
+        error.add_note(f"Finished games are kept. To go on: {command_line(*command)}")
         raise
 
 

@@ -9,7 +9,7 @@ from typing import Any, cast
 import msgspec
 
 from croprl_league.config.climates import as_chosen, with_climate_kept
-from croprl_league.errors import InputError
+from croprl_league.errors import InputError, command_line
 from croprl_league.games import load_game
 from croprl_league.games.interface import Game
 from croprl_league.league.bot_copies import kept_bot
@@ -35,7 +35,8 @@ def resumed(
         store.require_writable()
         plan = stored_plan(store)
         if plan.command != command:
-            raise InputError(f"{folder} is a run of {plan.command}. Use: croprl {plan.command} --resume {folder}")
+            resume = command_line(plan.command, "--resume", folder)
+            raise InputError(f"{folder} is a run of {plan.command}. Use: {resume}")
         game = game_under_same_rules(folder, plan.conditions)
         check_same_conditions(folder, plan.conditions, options)
         first = 2 if plan.question else plan.challengers or len(plan.sources)
