@@ -10,6 +10,7 @@ from croprl_league.hosting.competition import sanctions, seasons
 from croprl_league.hosting.entrants import entries, submissions, teams
 from croprl_league.hosting.errors import NotAllowed
 from croprl_league.hosting.play.ladder import Ladder
+from croprl_league.hosting.records.exports import league_tables
 from croprl_league.hosting.records.leaderboard import leaderboard
 from croprl_league.league.results.standings import standings
 from tests.leagues import MadeUp, close, enter, new_league, play, running, scoring, tables, until
@@ -40,6 +41,12 @@ def test_where_seats_differ_a_seed_is_played_from_each(tmp_path):
         games = {(game.seed, *(seat.bot_id for seat in game.seats)) for game in league.games("final1")}
         assert games
         assert games == {(seed, second, first) for seed, first, second in games}
+
+
+def test_a_game_that_counts_no_illegal_actions_exports_no_count(tmp_path):
+    with new_league(tmp_path, "kaggriculture") as league:
+        play(league, 2)
+        assert {row["illegal_actions"] for row in league_tables(league)["games"]} == {None}
 
 
 def test_the_deadline_ends_submissions_and_closes_the_season(league):

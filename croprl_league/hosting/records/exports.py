@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from croprl_league.games import load_game
 from croprl_league.games.interface import Json
 from croprl_league.hosting.competition.seasons import Season, get_season
 from croprl_league.hosting.entrants.entries import LISTED
@@ -68,11 +69,13 @@ def _seats(league: League, season: Season) -> Iterator[tuple[Json, StoredGame, i
 
 
 def _seat_rows(league: League, season: Season) -> Iterator[Json]:
+    counted = load_game(league.game).counts_illegal_actions
     for key, game, at in _seats(league, season):
         seat, failure = game.seats[at], game.seats[at].details.failure
+        illegal = sum(seat.details.illegal.values()) if counted else None
         yield (
             key
-            | {"score": seat.score, "status": seat.status, "illegal_actions": sum(seat.details.illegal.values())}
+            | {"score": seat.score, "status": seat.status, "illegal_actions": illegal}
             | {"failed_at_step": failure and failure.step, "error": failure and failure.message}
             | {"replay": league.path(game.replay)}
         )
