@@ -8,7 +8,7 @@ import msgspec
 
 from croprl_league.api.display import frame_of
 from croprl_league.api.runs import Bots, Replays, Run, replays_choice, run_folders
-from croprl_league.errors import InputError, choose
+from croprl_league.errors import InputError, choose, whole_number
 from croprl_league.league import comparison
 from croprl_league.league.options import (
     Options,
@@ -17,13 +17,12 @@ from croprl_league.league.options import (
     checked_options,
     conditions_from,
     game_from,
-    whole_number,
     with_permissions,
 )
 from croprl_league.league.results import formatting
 from croprl_league.league.runs.plan import Plan, Question, make_plan
 from croprl_league.league.runs.playing import play_run
-from croprl_league.league.runs.resuming import check_as_planned, resumed
+from croprl_league.league.runs.resuming import check_as_planned, extended, resumed
 from croprl_league.runner.bots.bot import Bot, BotSource, load_bots
 from croprl_league.stats.sequential import Verdict
 
@@ -92,16 +91,16 @@ def compare(
     if len(given) != 2 and (given or not earlier):
         raise InputError("Give two bots, and then any field: croprl compare NEW OLD --against BOT...")
     deciding: Any = by and choose("--by", by, DEFAULT_MARGINS)
-    pairs = max_games if max_games is None else whole_number("max_games", max_games, 2, MOST_GAMES) // 2
+    most = max_games if max_games is None else whole_number("max_games", max_games, 2, MOST_GAMES)
     if earlier:
         plan, bots = resumed(earlier, "compare", given, field, chosen)
         check_as_planned(earlier, "replays", replays_choice(replays), replays_choice(plan.replays))
-        plan = _extended(earlier, plan, deciding, margin, pairs)
+        plan = _resumed_plan(earlier, plan, deciding, margin, most)
     else:
         deciding = deciding or "score"
         question = Question(deciding, *_margin(DEFAULT_MARGINS[deciding] if margin is None else margin))
         keep = replays_choice(replays) == "all"
-        plan, bots = plan_comparison(given, field, question, pairs or DEFAULT_GAMES // 2, keep, chosen)
+        plan, bots = plan_comparison(given, field, question, (most or DEFAULT_GAMES) // 2, keep, chosen)
     result = Comparison(play_run(plan, bots, comparison.play_until_decided, chosen, folder, earlier))
     result._conclude()
     return result
@@ -120,16 +119,14 @@ def plan_comparison(
     return make_plan(conditions, sources, bots, pairs, replays, question), bots
 
 
-def _extended(folder: Path, plan: Plan, by: str | None, margin: float | str | None, pairs: int | None) -> Plan:
+def _resumed_plan(folder: Path, plan: Plan, by: str | None, margin: float | str | None, most: int | None) -> Plan:
     """The test may be looked at any number of times, so it can take more games. Its question must stay."""
     asked = plan.question
     assert asked
     check_as_planned(folder, "by", by, asked.by)
     if margin is not None and _margin(margin) != (asked.margin, asked.relative):
         check_as_planned(folder, "margin", margin, f"{100 * asked.margin:g}%" if asked.relative else asked.margin)
-    if pairs and pairs < plan.episodes:
-        raise InputError(f"{folder} was planned with --max-games {2 * plan.episodes}. It can take more, but not fewer.")
-    return msgspec.structs.replace(plan, episodes=pairs or plan.episodes)
+    return msgspec.structs.replace(plan, episodes=extended(folder, "max-games", most, 2 * plan.episodes) // 2)
 
 
 def _margin(given: float | str) -> tuple[float, bool]:

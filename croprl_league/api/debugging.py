@@ -18,7 +18,7 @@ from croprl_league.league.options import (
 )
 from croprl_league.progress import note
 from croprl_league.replays import replaying
-from croprl_league.replays.replay import Replay, load_replay
+from croprl_league.replays.replay import Replay, as_replay
 from croprl_league.runner.bots.bot import Bot, BotSource, load_bot, load_bots
 from croprl_league.runner.bots.parameters import split_values
 from croprl_league.runner.bots.record import safe_name
@@ -44,7 +44,7 @@ def debug(
     With no `step`, it goes as far as the first answer that differs from the record. If the bot fails, this raises
     BotError. With `debugger`, the bot runs in this process, unconfined, and stops in pdb at `step`.
     """
-    chosen, record = checked_options(options, MachineOptions), _opened(replay)
+    chosen, record = checked_options(options, MachineOptions), as_replay(replay)
     game = load_game(record.game)
     (loaded,) = with_permissions([load_bot(bot, game)], game, chosen)
     note(f"{loaded.name}: {sentence}" for sentence in loaded.notes)
@@ -61,14 +61,14 @@ def debug(
 
 def recorded(replay: Replay | PathLike, seat: int) -> Bot:
     """A bot that plays this seat's moves, as `REPLAY@seat=N` does. It does not react to the game."""
-    return recorded_bot(_opened(replay), seat)
+    return recorded_bot(as_replay(replay), seat)
 
 
 def take_over(
     replay: Replay | PathLike, bot: BotSource, *, seat: int, step: int, **options: Unpack[MachineOptions]
 ) -> Replay:
     """Play the game again, with `bot` in this seat from `step` on. The others play their recorded moves."""
-    chosen, record = checked_options(options, MachineOptions), _opened(replay)
+    chosen, record = checked_options(options, MachineOptions), as_replay(replay)
     game, (settings, seed) = load_game(record.game), replaying.origin(record)
     (successor,) = with_permissions([load_bot(bot, game)], game, chosen)
     taken = recorded_bot(record, seat, step, successor)
@@ -88,10 +88,6 @@ def take_over(
 def describe(departure: Departure) -> str:
     now, was = (printable(f"{action!r:.300}") for action in (departure.action, departure.recorded))
     return f"It first departs from the record at step {departure.step}: it answers {now}, and the record has {was}."
-
-
-def _opened(replay: Replay | PathLike) -> Replay:
-    return replay if isinstance(replay, Replay) else load_replay(replay)
 
 
 def _own_file(given: BotSource, bot: Bot) -> Path | None:

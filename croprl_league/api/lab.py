@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self, Unpack
 
 from croprl_league.api.display import frame_of, page_in_a_frame
 from croprl_league.api.runs import Bots, Replays, Run, replays_choice
-from croprl_league.errors import InputError, command_line
+from croprl_league.errors import InputError, command_line, whole_number
 from croprl_league.games import load_game
 from croprl_league.league.bot_copies import kept_bot
 from croprl_league.league.lab import members
@@ -21,7 +21,6 @@ from croprl_league.league.options import (
     checked_options,
     conditions_from,
     executor_from,
-    whole_number,
     with_permissions,
 )
 from croprl_league.league.results.diagnosis import Diagnosis

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from croprl_league.api.display import frame_of
-from croprl_league.errors import InputError
-from croprl_league.league.options import PathLike, whole_number
-from croprl_league.replays.replay import Replay, in_a_frame, load_replay
+from croprl_league.errors import InputError, whole_number
+from croprl_league.league.options import PathLike
+from croprl_league.replays.replay import Replay, as_replay, in_a_frame
 from croprl_league.rl.review.mistakes import Mistake, find_mistakes
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Review:
 
 def review(replay: Replay | PathLike, seat: int) -> Review:
     """Find a seat's costliest decisions in a game of CropRL, judged on what it could know then and not on luck."""
-    replay = replay if isinstance(replay, Replay) else load_replay(replay)
+    replay = as_replay(replay)
     if replay.game != "croprl":
         raise InputError(f"{replay.source} is not of CropRL, the only game that can be reviewed.")
     seat = whole_number("seat", seat, 0, replay.seats - 1)

@@ -1,4 +1,4 @@
-"""`evaluate` and `open_run`, and the `Run` that they give."""
+"""`evaluate`, and the `Run` that it gives."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, Unpack
 import msgspec
 
 from croprl_league.api.display import frame_of, page_in_a_frame
-from croprl_league.errors import InputError
+from croprl_league.errors import InputError, whole_number
 from croprl_league.league.options import (
     Options,
     PathLike,
@@ -17,14 +17,13 @@ from croprl_league.league.options import (
     checked_options,
     conditions_from,
     game_from,
-    whole_number,
     with_permissions,
 )
 from croprl_league.league.results import export, formatting
 from croprl_league.league.results.failures import failure_lines
 from croprl_league.league.runs.plan import make_plan
 from croprl_league.league.runs.playing import play_missing, play_run
-from croprl_league.league.runs.resuming import check_as_planned, resumed
+from croprl_league.league.runs.resuming import check_as_planned, extended, resumed
 from croprl_league.league.store import MAIN_SERIES, Store
 from croprl_league.progress import note
 from croprl_league.replays.replay import Replay, load_replay
@@ -165,9 +164,7 @@ def evaluate(
     if earlier:
         plan, loaded = resumed(earlier, "eval", given, field, chosen)
         check_as_planned(earlier, "replays", replays_choice(replays), replays_choice(plan.replays))
-        if episodes and episodes < plan.episodes:
-            raise InputError(f"{earlier} was planned with --episodes {plan.episodes}. It can take more, but not fewer.")
-        plan = msgspec.structs.replace(plan, episodes=episodes or plan.episodes)
+        plan = msgspec.structs.replace(plan, episodes=extended(earlier, "episodes", episodes, plan.episodes))
     else:
         if field and not given:
             raise InputError("Name the bots to test first, and then their field: croprl eval BOT... --against BOT...")

@@ -9,14 +9,14 @@ import msgspec
 from croprl_league.api.comparing import DEFAULT_GAMES, DEFAULT_MARGINS, MOST_GAMES, Comparison, plan_comparison
 from croprl_league.api.display import frame_of, page_in_a_frame
 from croprl_league.api.runs import Bots, Run, run_folders
-from croprl_league.errors import InputError, choose
-from croprl_league.league.options import Options, PathLike, bots_listed, checked_options, game_from, whole_number
+from croprl_league.errors import InputError, choose, whole_number
+from croprl_league.league.options import Options, PathLike, bots_listed, checked_options, game_from
 from croprl_league.league.results.failures import failure_lines
 from croprl_league.league.results.formatting import counted
 from croprl_league.league.runs.plan import Question
 from croprl_league.league.runs.playing import play_run, telling_how_to_go_on
-from croprl_league.league.runs.resuming import check_as_planned, resumed
-from croprl_league.league.store import REPORT_NAME, Store
+from croprl_league.league.runs.resuming import check_as_planned, extended, resumed
+from croprl_league.league.store import Store
 from croprl_league.league.tuning.ending import BEST_NAMES, end_search
 from croprl_league.league.tuning.outcome import Outcome, TuningVerdict, outcome
 from croprl_league.league.tuning.playing import play_search, trial_rows
@@ -25,6 +25,7 @@ from croprl_league.league.tuning.requests import Requests, read_space
 from croprl_league.league.tuning.space import Goal, Values
 from croprl_league.progress import note
 from croprl_league.runner.bots.bot import Bot, BotSource
+from croprl_league.web.report.page import save_report
 from croprl_league.web.report.tuning import tuning_page
 
 if TYPE_CHECKING:
@@ -89,8 +90,7 @@ class Tuning(Run):
     def write_report(self) -> Path:
         with self.open_store() as store:
             store.require_writable()
-            (store.folder / REPORT_NAME).write_text(tuning_page(store, self.result), "utf-8", "replace")
-        return self.folder / REPORT_NAME
+            return self.folder / save_report(store, tuning_page(store, self.result)).name
 
     def __repr__(self) -> str:
         return f"<Tuning in {self.folder}, {counted(self.result.search_games, 'game')}: {self.result.headline}>"
@@ -156,9 +156,5 @@ def _resumed(
     check_as_planned(folder, "by", by, plan.goal.by)
     if param and read_space(bots[0], param) != plan.goal.space:
         raise InputError(f"{folder} was planned with other parameters. Leave out --param, or start a new run.")
-    if most and most < plan.goal.max_games:
-        raise InputError(
-            f"{folder} was planned with --max-games {plan.goal.max_games}. It can take more, but not fewer."
-        )
-    goal = msgspec.structs.replace(plan.goal, max_games=most or plan.goal.max_games)
+    goal = msgspec.structs.replace(plan.goal, max_games=extended(folder, "max-games", most, plan.goal.max_games))
     return msgspec.structs.replace(plan, goal=goal), bots

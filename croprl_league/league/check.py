@@ -1,6 +1,5 @@
 """A health check for one bot: does it load, does it last, and would it play the same under Kaggle's own runner?"""
 
-import codecs
 from collections import Counter
 from itertools import product
 
@@ -12,9 +11,9 @@ from croprl_league.league.conditions import Conditions
 from croprl_league.league.executors.interface import Executor, play_all
 from croprl_league.league.preflight import probe_bots, warnings
 from croprl_league.runner.bots.bot import Bot, load_bot
-from croprl_league.runner.guest.loading import ENTRY
 from croprl_league.runner.process.logs import remarks_in
 from croprl_league.runner.results import Match, Probe, SeatResult
+from croprl_league.runner.trials.proof import bom_warnings
 from croprl_league.seeds import derive_seed
 
 _HABITS = {
@@ -23,7 +22,6 @@ _HABITS = {
     "own_modules": "It imports its own modules. Under env.run, two bots with modules of one name share the first.",
 }
 _DATA_FILES = "It has data files. Here it runs in its own folder, and under env.run in yours, so relative paths differ."
-_BOM = "Its file starts with a byte order mark, which env.run can't load. Save it as UTF-8 without BOM."
 
 
 class Checkup(msgspec.Struct):
@@ -114,5 +112,5 @@ def _rival_failures(rivals: dict[str, list[SeatResult]]) -> list[str]:
 def _kaggle_differences(bot: Bot, probe: Probe, seats: list[SeatResult]) -> list[str]:
     differences = [_HABITS[habit] for habit in probe.habits if habit in _HABITS]
     differences += sorted({caveat for seat in seats for caveat in seat.caveats})
-    differences += [_BOM] * bot.files[ENTRY].startswith(codecs.BOM_UTF8)
+    differences += bom_warnings(bot)
     return differences + [_DATA_FILES] * any(not name.lower().endswith((".py", ".md")) for name in bot.files)

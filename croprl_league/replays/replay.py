@@ -234,3 +234,7 @@ def load_replay(path: str | os.PathLike[str]) -> Replay:
             return Replay(file.read(max(os.fstat(file.fileno()).st_size, reading.MAX_BYTES)), printable(str(path)))
     except OSError as error:
         raise InputError(f"Can't read {printable(str(path))}: {error.strerror}.") from None
+
+
+def as_replay(given: Replay | str | os.PathLike[str]) -> Replay:
+    return given if isinstance(given, Replay) else load_replay(given)

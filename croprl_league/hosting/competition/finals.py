@@ -40,11 +40,8 @@ def draw_final_round(league: League, season: Season) -> None:
     rows = [(number, seed, json.dumps(bots)) for number, (seed, bots) in enumerate(tables, last + 1)]
     with league.transaction():
         league.db.executemany("INSERT INTO fixtures VALUES (?, ?, ?)", rows)
-        row = (
-            FINAL,
-            load_game(league.game).version,
-            season.id,
-        )  # this round alone decides, so its rules are the season's
+        # This round alone decides, so its rules are the season's.
+        row = FINAL, load_game(league.game).version, season.id
         league.db.execute("UPDATE seasons SET state = ?, rules_version = ? WHERE id = ?", row)
 
 

@@ -9,16 +9,10 @@ from croprl_league.hosting.competition.seasons import Season
 from croprl_league.hosting.entrants.entries import playing
 from croprl_league.hosting.storage import disk
 from croprl_league.hosting.storage.database import League
-from croprl_league.league.pairing.ladder import Contender
+from croprl_league.league.pairing.ladder import Contender, table_size
 from croprl_league.runner.results import Result
 from croprl_league.stats.glicko import Skill, rate, refit, refit_is_due
 from croprl_league.stats.placings import table_points
-
-_SOLO_HEAT = 4  # with one seat there is no table, so this many bots each play one seed alone
-
-
-def table_size(season: Season) -> int:
-    return _SOLO_HEAT if season.players == 1 else season.players
 
 
 def contenders(league: League, season: Season, in_progress: Counter[int]) -> list[Contender]:
@@ -72,7 +66,7 @@ def refit_if_due(league: League, season: Season) -> None:
     totals[:, :2] = np.searchsorted(bots, totals[:, :2])
     house = {bot for (bot,) in league.bulk("bot", "entries WHERE team IS NULL")}
     anchors = [index for index, bot in enumerate(bots) if bot in house]
-    skills = refit([Skill(*row[1:]) for row in rows], totals, table_size(season), anchors)
+    skills = refit([Skill(*row[1:]) for row in rows], totals, table_size(season.players), anchors)
     with league.transaction():
         league.db.executemany(
             "UPDATE ratings SET rating = ?, deviation = ? WHERE season = ? AND bot = ?",

@@ -12,7 +12,7 @@ from croprl_league.hosting.competition.seasons import Season
 from croprl_league.hosting.entrants import entries
 from croprl_league.hosting.play.shares import FREE_SECONDS, Shares
 from croprl_league.hosting.storage.database import League
-from croprl_league.league.pairing.ladder import Contender, draw_table, most_in_need, table_around
+from croprl_league.league.pairing.ladder import Contender, draw_table, most_in_need, table_around, table_size
 from croprl_league.runner.results import Result
 
 
@@ -28,7 +28,7 @@ class Field:
     def __init__(self, league: League, season: Season, in_progress: Counter[int]) -> None:
         self.bots = ladder_ratings.contenders(league, season, in_progress)
         self.sides = {one.side for one in self.bots}
-        self.seats, self.settings = ladder_ratings.table_size(season), league.settings
+        self.seats, self.settings = table_size(season.players), league.settings
         self._fewest_sides, self._seconds = max(2, season.players), entries.slower_than(league, FREE_SECONDS)
 
     def seconds(self, one: Contender) -> float:

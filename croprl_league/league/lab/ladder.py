@@ -13,7 +13,7 @@ import numpy as np
 from croprl_league.league.conditions import Conditions
 from croprl_league.league.lab import copies
 from croprl_league.league.lab.members import playing_sides
-from croprl_league.league.pairing.ladder import Contender, draw_table
+from croprl_league.league.pairing.ladder import Contender, draw_table, table_size
 from croprl_league.league.results.standings import ranking
 from croprl_league.league.store import MAIN_SERIES, Store
 from croprl_league.seeds import derive_seed
@@ -24,7 +24,6 @@ from croprl_league.stats.placings import table_points
 SETTLE_GAMES = 60  # a bot is a newcomer until it has played this many
 USUAL_GAMES = 100  # in a run that is given no number, and has no newcomer
 _CAUGHT_UP = 0.95  # of the usual bot's games; until then, a later bot goes on playing first
-_SOLO_HEAT = 4  # with one seat there is no table, so this many bots each play one seed alone
 _COPIES_EVERY = 5  # at most one game in this many goes to the leaders' copies, if the run has a number
 
 
@@ -43,7 +42,7 @@ class Table:
 class LabLadder:
     def __init__(self, store: Store, conditions: Conditions, mix_families: bool) -> None:
         self._store, self._conditions, self._mix_families = store, conditions, mix_families or conditions.players == 1
-        self._size = _SOLO_HEAT if conditions.players == 1 else conditions.players
+        self._size = table_size(conditions.players)
         ranks = ranking(store)
         ids = [row.bot_id for row in ranks.standings]
         self._skills = {row.bot_id: Skill(row.rating) for row in ranks.standings}

@@ -12,6 +12,7 @@ _REACH = 100.0  # rating points: enough blur that neighbours vary, and that no c
 _TOP = 3  # places; nobody is near the leaders from above, so they are seldom picked as opponents
 _TOP_LEAD = 1.5  # times the games of the others, for a top bot
 _TOP_CHANCE = 0.6  # that a game goes to a top bot that lacks its lead
+_SOLO_HEAT = 4
 
 
 class Contender(NamedTuple):
@@ -19,6 +20,11 @@ class Contender(NamedTuple):
     side: int  # two bots of one side never share a table
     skill: Skill
     games: int  # with those in progress
+
+
+def table_size(players: int) -> int:
+    """With one seat there is no table, so several bots each play one seed alone."""
+    return _SOLO_HEAT if players == 1 else players
 
 
 def draw_table(field: Sequence[Contender], seats: int, settle_games: int, chance: random.Random) -> list[Contender]:

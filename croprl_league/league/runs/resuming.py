@@ -57,6 +57,13 @@ def check_as_planned(folder: Path, name: str, given: object, planned: object) ->
         raise InputError(f"{folder} was planned with --{name} {planned}. Leave it out, or start a new run.")
 
 
+def extended(folder: Path, name: str, given: int | None, planned: int) -> int:
+    """The size that a run goes on with."""
+    if given and given < planned:
+        raise InputError(f"{folder} was planned with --{name} {planned}. It can take more, but not fewer.")
+    return given or planned
+
+
 def game_under_same_rules(folder: Path, conditions: Conditions) -> Game:
     game = load_game(conditions.game)
     if game.version != conditions.rules_version:

@@ -56,10 +56,14 @@ def prove(bot: Bot, game: Game, settings: Json, players: int, sandbox: bool) -> 
         proof.notes += [_RELATIVE] * (proof.status == DONE)
     if proof.status != DONE:
         proof.notes += [hint for sign, hint in _HINTS.items() if sign in proof.error]
-        proof.notes += [_BOM] * bot.files[ENTRY].startswith(codecs.BOM_UTF8)
+        proof.notes += bom_warnings(bot)
     elif proof.dropped:
         proof.notes += [f"env.run read {proof.dropped} of its actions as None. Return plain ints, strings or dicts."]
     return proof
+
+
+def bom_warnings(bot: Bot) -> list[str]:
+    return [_BOM] * bot.files[ENTRY].startswith(codecs.BOM_UTF8)
 
 
 def _play(driver: Bot, job: Json, sandbox: bool) -> Proof:

@@ -5,7 +5,6 @@ loopback as its host (against DNS rebinding), and a move must be JSON from this 
 """
 
 import secrets
-import socket
 import threading
 from urllib.parse import urlsplit
 
@@ -13,8 +12,8 @@ import msgspec
 from flask import Flask, Response, abort, request
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from croprl_league.errors import InputError
 from croprl_league.web.human.person import Move, Person
+from croprl_league.web.listening import listen
 
 _LOOPBACK = "127.0.0.1"
 _MOST_BYTES = 16 * 1024  # of a move; a post is cut at 280 characters
@@ -74,12 +73,7 @@ class Server:
 
     def __init__(self, person: Person, port: int = 0) -> None:
         secret = secrets.token_urlsafe(16)
-        try:
-            listener = socket.create_server((_LOOPBACK, port))
-        except (OSError, OverflowError, TypeError) as error:
-            cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
-            raise InputError(f"Can't listen on port {port}: {cause}. Choose another --port, or none.") from None
-        with listener:  # the server takes a copy
+        with listen(_LOOPBACK, port, "Choose another --port, or none.") as listener:  # the server takes a copy
             app = create_app(person, secret)
             self._server = make_server(_LOOPBACK, port, app, True, request_handler=_Unlogged, fd=listener.fileno())
             self.address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/{secret}/"

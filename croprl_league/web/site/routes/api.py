@@ -51,9 +51,8 @@ def standings_for_grading() -> Response:
     """The same, for a spreadsheet."""
     season = season_asked()
     write_csv(exports.team_rows(g.league, season), text := io.StringIO())
-    return download(
-        text.getvalue().encode("utf-8-sig"), f"teams-season-{season.id}.csv", "text/csv"
-    )  # Excel needs a BOM
+    content = text.getvalue().encode("utf-8-sig")  # Excel needs a BOM
+    return download(content, f"teams-season-{season.id}.csv", "text/csv")
 
 
 @blueprint.get("/bots/<id:bot>")

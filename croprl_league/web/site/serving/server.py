@@ -12,6 +12,7 @@ import uvicorn
 
 from croprl_league.errors import InputError
 from croprl_league.hosting.play.ladder import Ladder
+from croprl_league.web.listening import listen
 from croprl_league.web.site.app import create_app
 from croprl_league.web.site.serving.bridge import Bridge, Connection
 from croprl_league.web.site.serving.intake import Intake
@@ -25,7 +26,7 @@ class Server:
         """It listens from now on, and answers once it is `run`. With `public_url`, a proxy on loopback is trusted."""
         self._ladder = ladder
         public_url = public_url and _checked_url(public_url)
-        self._listener = _listen(host, port)
+        self._listener = listen(host, port, "Choose another --port or --host.")
         bound, self.port = self._listener.getsockname()[:2]
         shown = socket.gethostname() if ip_address(bound).is_unspecified else f"[{host}]" if ":" in host else host
         self.address = public_url or f"http://{shown}:{self.port}"
@@ -64,14 +65,6 @@ class Server:
             self._ladder.stop.set()
             playing.join(_STOP_SECONDS)
             self._listener.close()
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, TypeError) as error:
-        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
-        raise InputError(f"Can't listen on {host}, port {port}: {cause}. Choose another --port or --host.") from None
 
 
 def _checked_url(url: str) -> str:
