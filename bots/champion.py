@@ -5,7 +5,8 @@ and what each one's bookings are worth. Prices follow from `market.params`, the 
 plans a rotation, and holds each harvest while waiting is worth more than selling.
 
 Only the order of the scores counts, so a sale is worth what it earns plus what it costs the rivals who matter. Whoever
-gets ahead by pushing in becomes that rival. Among equals it takes turns, in an order of seats that changes every month.
+gets ahead by pushing in becomes that rival, and is no longer listened to. Among equals it takes turns, in an order of
+seats that changes every month, but it does not wait for a neighbour who lets its turn go by.
 
 Months are counted as in `months_elapsed`. A list over months starts with the current one.
 """
@@ -28,33 +29,36 @@ SHAPES: dict[str, Callable[[float], float]] = {
     "sqrt": math.sqrt,
     "log": math.log1p,
 }
-BOOKING = re.compile(r"SELL ([A-Z]+) [0-9]{1,7}(?:\.[0-9]+)? MONTH ([0-9]+)")
+BOOKING = re.compile("SELL (" + "|".join(PLANT) + r") [0-9]{1,7}(?:\.[0-9]+)? MONTH ([0-9]+)")
 
 PLAN_MONTHS = 15
 LONGEST_HOLD = 6
-OPTION = 0.7  # how much of a month's price noise is gained by being free to wait
+OPTION = 0.75  # how much of a month's price noise is gained by being free to wait
+HOLD_COST = 0.012  # a month, for tying up the only store while others may get in first
+CROWDING = (0.01, 0.11)  # the share of a later planting's takings lost to each of up to three rivals: drawn each game
 ECHO = 0.8  # the share of a neighbour's plantings in earlier years that it expects again
 SPITE = 1.0  # the most that a rupee lost by its rivals is worth to it
 GOODWILL = 2.5  # how far it holds that back among equals, where a feud only helps the bystanders
-CLOSE = 0.4  # the lead, in best harvests, that makes a rival e times the threat
-LASTING_HARM = 0.7  # the share of a backlog's harm that rivals can't dodge by waiting
-LOYALTY = 0.15  # the gain that it passes up to keep a booking, while a neighbour has booked the same crop
-FIRMNESS = 0.5  # how far it ignores a neighbour who would push into a month that it has booked
-WHIM = 0.01  # how far its valuations stray, so that it can't be predicted exactly, even by a copy
-LEARNING = 1.1  # how far one surprise moves the log odds of a neighbour's selling
-FULL_BAG = 0.9  # the share of a bag of fertilizer that the soil must have room for
+CLOSE = 0.5  # the lead, in best harvests, that makes a rival e times the threat
+FEUD = 0.6  # the spite above which it ignores a rival's bookings, as giving way would be a gift
+LASTING_HARM = 0.3  # the share of a backlog's harm that rivals can't dodge by waiting
+LOYALTY = 0.08  # the gain that it passes up to keep a booking, while a neighbour has booked the same crop
+FIRMNESS = 0.8  # how far it ignores a neighbour who would push into a month that it has booked
+WHIM = 0.02  # how far its valuations stray, so that it can't be predicted exactly, even by a copy
+LEARNING = 0.7  # how far one surprise moves the log odds of a neighbour's selling
+FULL_BAG = (0.88, 0.96)  # the share of a bag of fertilizer that the soil must have room for: drawn each month
 
 # What each sign adds to the log odds that a neighbour sells a lot this month, before we have seen them play.
 SIGNS = {
-    "just ripe": 0.5,
-    "in store": -0.5,
-    "store needed": 1.0,
-    "silent": 0.0,
-    "booked later": -2.0,
-    "booked": 1.5,
-    "still booked": 2.5,  # after the month's first step, when its prices are known
-    "outranked": -0.5,
-    "price": 0.7,  # for each 10% by which it beats the price two months on
+    "just ripe": 0.1,
+    "in store": 0.0,
+    "store needed": 0.7,
+    "silent": -0.6,
+    "booked later": -2.5,
+    "booked": 2.0,
+    "still booked": 3.5,  # after the month's first step, when its prices are known
+    "outranked": 0.0,
+    "price": 0.35,  # for each 10% by which it beats the price two months on
 }
 
 
@@ -132,7 +136,7 @@ class Almanac:
         if hype and hype.phase == "BUILDING":
             levels = [hype.level + step / 8 for step in range(1, round(8 * (1 - hype.level)) + 1)] + [1.0]
         if hype and hype.phase != "DORMANT":
-            top = hype.level if hype.phase == "COLLAPSING" else 1.15  # a peak may well last another month
+            top = hype.level if hype.phase == "COLLAPSING" else 1.3  # a peak may well last another month
             levels += [max(0, top - step / 4) for step in range(1, 5)]
         price, base = getattr(obs, f"market_price_crop_{NAMES.index(name)}"), self.bases[name] * obs.inflation_factor
         spot, premium, seasonal = [price], self.crops[name].hypePremium - 1, config.marketSeasonalMultipliers
@@ -217,6 +221,8 @@ class Neighbours:
         self.sown: dict[tuple[int, str], dict[int, float]] = defaultdict(dict)  # seat, crop -> month planted -> tons
         self.cleared = dict.fromkeys(seats, obs.months_elapsed)  # seat -> its latest harvest's month
         self.routine = dict.fromkeys(seats, 0.4)  # how often each has lately planted just as it did a year before
+        self.prompt = dict.fromkeys(seats, 1.0)  # how often each has lately planted at once, when its turn let it
+        self.delays: dict[int, str] = {}  # seat -> why its field is still empty this month
         self.earned = dict.fromkeys(seats, 0.0)  # ours too
         self.spite: dict[int, float] = {}  # seat -> what a rupee that it loses is worth to us
         self.habits = {seat: dict(SIGNS) for seat in seats}
@@ -228,8 +234,15 @@ class Neighbours:
         """Who gives way to whom in this month: the lower number goes first."""
         return (seat + month) % len(self.obs.farms)
 
+    def empty_before(self, seat: int) -> list[int]:
+        """In order, the farms with an empty field whose turn comes before this seat's."""
+        order = sorted([*self.rivals, self.obs.player], key=lambda other: self.turn(other, self.obs.months_elapsed))
+        return [other for other in order[: order.index(seat)] if not self.obs.farms[other].active_crop_type]
+
     def watch(self, obs: Any, own_sales: dict[str, float]) -> set[str]:
         """Learn from the step that led to `obs`. Returns the crops of which there is news."""
+        if obs.step > self.obs.step:
+            self.read_turns(obs)
         news = self.read_fields(obs) | self.read_forum(obs)
         month_ended = obs.months_elapsed > self.obs.months_elapsed
         if month_ended:
@@ -242,6 +255,16 @@ class Neighbours:
             for seat in bookings:
                 self.claims[seat, name].add(self.claim(seat, name, obs.months_elapsed))
         return news
+
+    def read_turns(self, obs: Any) -> None:
+        """Learn who plants in its turn, and who hangs back to look. With two picks to come, looking is in order."""
+        for seat in self.rivals:
+            if self.obs.farms[seat].active_crop_type or self.delays.get(seat) == "in order":
+                continue
+            if obs.farms[seat].active_crop_type:
+                self.prompt[seat] += 0.35 * ((seat not in self.delays) - self.prompt[seat])
+            else:
+                self.delays[seat] = "in order" if len(self.empty_before(seat)) > 1 else "hanging back"
 
     def read_fields(self, obs: Any) -> set[str]:
         news = set()
@@ -258,7 +281,10 @@ class Neighbours:
         news, known = set(), sum(post.months_elapsed >= obs.months_elapsed - 1 for post in self.obs.forum)
         for post in obs.forum[known:]:
             for name, due in BOOKING.findall(post.text):
-                if name in PLANT and self.bookings[name].get(post.player, [None])[0] != int(due):
+                if self.spite.get(post.player, 0) > FEUD:
+                    if self.bookings[name].pop(post.player, None):
+                        news.add(name)
+                elif self.bookings[name].get(post.player, [None])[0] != int(due):
                     self.bookings[name][post.player] = Booking(int(due), int(due) == post.months_elapsed)
                     news.add(name)
         return news
@@ -271,6 +297,7 @@ class Neighbours:
             if own:
                 self.bookings[name].pop(obs.player, None)
         self.claims.clear()
+        self.delays.clear()
         self.rivals = [seat for seat in self.rivals if obs.farms[seat].active]
         for lot in self.stored[:]:
             if obs.months_elapsed - lot.ripe > self.almanac.hold or lot.seat not in self.rivals:
@@ -320,7 +347,7 @@ class Neighbours:
                 surprise = LEARNING * min(1.0, 1.5 * lot.tons / full) * (sold - self.chance(lot, month, claim, appeal))
                 habit[claim] += surprise * (claim != "silent")
                 habit[self.stage(lot, month)] += surprise / len(claims) * (1 if claim == "silent" else 0.3)
-                habit["price"] += 0.15 * surprise * max(-2, min(2, appeal)) / len(claims)
+                habit["price"] += 0.1 * surprise * max(-2, min(2, appeal)) / len(claims)
             if sold:
                 self.stored.remove(lot)
                 self.earned[lot.seat] += price * tons * lot.tons / total
@@ -455,7 +482,7 @@ class Market:
         for index in reversed(range(self.months)):
             harm = 0.0
             if stake := self.stakes[index]:
-                supply = self.supply[index] + 0.4 * max(0, 0.8 * full - self.sales[index])  # they sell whole lots
+                supply = self.supply[index] + 0.6 * max(0, 0.8 * full - self.sales[index])  # they sell whole lots
                 harm = stake * self.spot[index] * (factor(supply) - factor(supply + full)) / full
             self.harm[index] = harm + LASTING_HARM * later
             later = (harm + later) * carry
@@ -470,7 +497,7 @@ class Market:
         return range(min(max(self.now, lot.ripe), last), max(self.now, min(lot.ripe + self.hold, last)) + 1)
 
     def takings(self, lot: Lot) -> list[float]:
-        keep, takings, tons = 1 - self.config.storageLoss, [], lot.tons
+        keep, takings, tons = max(0, 1 - self.config.storageLoss - HOLD_COST), [], lot.tons
         ours = self.ours.month if self.ours else -1
         for month in self.window(lot):
             value = self.value(month - self.now, tons - FIRMNESS * self.intruding if month == ours else tons)
@@ -514,10 +541,17 @@ class Farmer:
         self.selling: dict[str, float] = {}  # this month, so as not to take our own sales for a neighbour's
         self.markets: dict[str, Market] = {}  # until there is news of the crop
         self.dice = random.Random(f"{obs.player} {obs.market_price_crop_1}")
-        self.whim = 1.0  # this month's factor on selling at the first chance
+        self.crowding = self.dice.uniform(*CROWDING)  # copies that differ in patience want different crops
+        self.roll_dice()
         self.looked = -1  # the month in which we last let neighbours plant first
         self.thirst: dict[float, bool] = {}  # this month's water level -> whether watering pays
         self.idle = False  # with nothing more to do this month, unless there is news
+
+    def roll_dice(self) -> None:
+        """For the month."""
+        self.whim = 1 + WHIM * self.dice.uniform(-1, 1)  # the factor on selling at the first chance
+        self.fancy = {name: WHIM * self.almanac.best_harvest * self.dice.random() for name in NAMES}  # for planting it
+        self.full_bag = self.dice.uniform(*FULL_BAG)
 
     def market(self, lot: Lot) -> Market:
         months = min(self.almanac.left, max(0, lot.ripe - self.now) + self.almanac.hold + 1)
@@ -528,7 +562,7 @@ class Farmer:
     def rotation(self, markets: dict[str, Market], fertility: dict[str, float], nitrogen: float) -> dict[str, float]:
         """By dynamic programming, the profit to the end of the plan that can follow each crop planted now, or none."""
         almanac, months = self.almanac, min(PLAN_MONTHS, self.almanac.left)
-        crops = []
+        crops, kept = [], 1 - self.crowding * min(3, len(self.neighbours.rivals))
         for name, market in markets.items():
             crop, full = almanac.crops[name], almanac.crops[name].baseYieldTons * fertility[name]
             growth, left_over = crop.growthMonths, full * self.config.supplyCarryOver**crop.growthMonths
@@ -541,7 +575,7 @@ class Farmer:
             for name, growth, worths, repeat, soil in crops:
                 tons, cost = almanac.harvest(name, self.now + index)
                 growing = min(growth, almanac.left - index)
-                takings = tons * fertility[name] * worths[min(index + growth, len(worths) - 1)]
+                takings = kept * tons * fertility[name] * worths[min(index + growth, len(worths) - 1)]
                 share = min(1.0, (months - index) / growing)  # only what grows inside the plan counts
                 profits[name] = (takings - cost + soil * growing) * share + after[min(months, index + growth)][name]
                 repeats[name] = profits[name] - takings * repeat * share
@@ -593,14 +627,18 @@ class Farmer:
             if choice := max(profits, key=profits.__getitem__):
                 markets[choice].add_sale(months[choice], plantings[choice].lot.tons, neighbours.spite[seat])
                 appraise(choice)
-        return max(profits, key=lambda name: profits[name] + WHIM * self.almanac.best_harvest * self.dice.random())
+        return max(profits, key=lambda name: profits[name] + self.fancy[name])
 
     def undecided(self) -> list[int]:
-        """In order, the neighbours whose turn comes before ours, and who have lately cleared their field."""
+        """In order, the neighbours who have lately cleared their field, and will probably take their turn first."""
         neighbours = self.neighbours
-        order = sorted([*neighbours.rivals, self.obs.player], key=lambda seat: neighbours.turn(seat, self.now))
-        empty = [seat for seat in order[: order.index(self.obs.player)] if seat not in neighbours.growing]
-        return [seat for seat in empty if self.now - neighbours.cleared[seat] <= 2 and not neighbours.set_in_ways(seat)]
+        return [
+            seat
+            for seat in neighbours.empty_before(self.obs.player)
+            if self.now - neighbours.cleared[seat] <= 2
+            and neighbours.prompt[seat] > 0.5
+            and not neighbours.set_in_ways(seat)
+        ]
 
     def own_lots(self) -> tuple[Lot | None, Lot | None]:
         """What is in the store, and what the field will give."""
@@ -672,8 +710,10 @@ class Farmer:
     def worth_fertilizing(self, times: float) -> bool:
         """Whether a bag is worth this many times its price. Until the last month, it waits for room for most of it."""
         obs, boost = self.obs, self.config.fertilizeNitrogenBoost
-        gain = min(boost, 1 - obs.soil_nitrogen)
-        fits = gain > FULL_BAG * boost or self.almanac.left == 1
+        gain, coming = min(boost, 1 - obs.soil_nitrogen), 0.0
+        if crop := self.almanac.crops.get(NAMES[obs.active_crop_type]):
+            coming = max(0, crop.nitrogenImpact) * max(0, crop.growthMonths - obs.crop_age_months)  # from a legume
+        fits = 1 - obs.soil_nitrogen - coming > self.full_bag * boost or self.almanac.left == 1
         return fits and gain * self.almanac.nitrogen_worth(obs.soil_nitrogen + gain / 2) > times * obs.cost_fertilize
 
     def bills(self) -> float:
@@ -695,9 +735,11 @@ class Farmer:
             return TAKE_LOAN
         sales = self.plan_sales(stored, standing)
         if standing and standing.ripe == self.now:
-            return HARVEST_SELL if sales[standing] == self.now else HARVEST_STORE
+            hurried = obs.slots_left < 4 or len(self.neighbours.rivals) < 2 or not self.almanac.hold
+            # Selling by way of an empty store takes a slot more, but leaves time to hear of a clash.
+            return HARVEST_SELL if sales[standing] == self.now and (stored or hurried) else HARVEST_STORE
 
-        news = self.news(sales) if POST in legal and self.neighbours.rivals else ""
+        news = self.news(sales) if POST in legal and self.neighbours.rivals and self.almanac.left > 1 else ""
         post = {"action_id": POST, "forum_message": news}
         feed = FERTILIZE in legal and obs.cash_balance > reserve + obs.cost_fertilize and self.worth_fertilizing(1)
         if not standing:
@@ -711,7 +753,7 @@ class Farmer:
         sell = stored is not None and sales[stored] == self.now
         water = standing is not None and IRRIGATE in legal and self.worth_irrigating(standing)
         repay = REPAY_LOAN in legal and not feed and obs.cash_balance > obs.current_debt + reserve + starved
-        by_need = {SELL_INVENTORY: sell, IRRIGATE: water, POST: bool(news), FERTILIZE: feed, REPAY_LOAN: repay}
+        by_need = {SELL_INVENTORY: sell, IRRIGATE: water, FERTILIZE: feed, POST: bool(news), REPAY_LOAN: repay}
         chores = [chore for chore, wanted in by_need.items() if wanted][: obs.slots_left]
         # Posting comes first and selling last, which leaves time to hear of a clash.
         return post if POST in chores else chores[-1] if chores else WAIT
@@ -721,7 +763,7 @@ class Farmer:
         if obs.months_elapsed > self.now:
             self.markets.clear()
             self.thirst.clear()
-            self.whim = 1 + WHIM * self.dice.uniform(-1, 1)
+            self.roll_dice()
         elif self.idle and not (news and (not obs.active_crop_type or news & self.markets.keys())):
             self.obs = obs
             return WAIT

@@ -134,10 +134,36 @@ def test_champion_knows_roughly_what_its_neighbours_have_earned(seed):
 def test_champion_spends_its_spite_on_whoever_is_ahead():
     neighbours, _ = neighbours_after(*[bot("champion")] * 3, settings={"maxMonths": 1})
     among_equals = neighbours.spite[0]
-    neighbours.earned[0] += 15_000
+    neighbours.earned[0] += 20_000  # two harvests of corn
     neighbours.weigh_rivals()
     assert among_equals < 0.2 < 0.8 < neighbours.spite[0]
     assert neighbours.spite[1] < among_equals
+
+
+def test_champion_hears_bookings_among_equals_but_not_in_a_duel():
+    def heard(rivals):
+        neighbours, _ = neighbours_after(*[bot("cartel")] * rivals, settings={"maxMonths": 3})
+        return {seat for bookings in neighbours.bookings.values() for seat in bookings} - {rivals}
+
+    assert heard(3) == {0, 1, 2}
+    assert heard(1) == set()
+
+
+def test_champion_stops_leaving_first_pick_to_a_neighbour_who_hangs_back():
+    def hang_back(action, obs, config):
+        planting = action in names.PLANT_ACTIONS[1:] and obs.slots_left > 2
+        return {"action_id": names.POST_MESSAGE, "forum_message": "After you."} if planting else action
+
+    neighbours, _ = neighbours_after(bot("monoculture"), acting(bot("monoculture"), hang_back), settings=TWO_YEARS)
+    assert neighbours.prompt[1] < 0.5 < neighbours.prompt[0]
+
+
+@pytest.mark.parametrize(("room", "fed"), [(0.16, False), (0.31, True)])
+def test_champion_leaves_room_for_the_nitrogen_that_chickpea_will_add(room, fed):
+    champion, log = recorded(bot("champion"))
+    market = {"CHICKPEA": {"base": 50000}}
+    play_once([champion], 0, {"maxMonths": 3, "initialSoilNitrogen": 1 - room, "marketParams": market})
+    assert any(action == names.FERTILIZE for obs, action in log if obs.months_elapsed == 0) == fed
 
 
 @pytest.mark.parametrize("seed", range(3))
