@@ -136,7 +136,7 @@ class Run:
 
     def _conclude(self) -> None:
         with self.open_store() as store:
-            note([*failure_lines(store), *formatting.suspicions(self.findings.ranking)])
+            note([*failure_lines(store), *self.findings.suspicions])
         self.write_report()
 
 

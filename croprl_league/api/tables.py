@@ -1,27 +1,35 @@
-"""What `croprl export` writes of a run, a lab or a hosted league."""
+"""What `croprl export` writes of a run, a lab, a search or a hosted league."""
 
 import contextlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+import msgspec
 
 from croprl_league.errors import InputError
 from croprl_league.games.interface import Json
 from croprl_league.hosting.records.exports import is_league, league_tables
 from croprl_league.hosting.storage.database import League
 from croprl_league.league.results import export
-from croprl_league.league.results.findings import check_has_games, findings
+from croprl_league.league.results.findings import check_can_rank, check_has_games, findings
 from croprl_league.league.results.standings import ranking
+from croprl_league.league.runs.plan import Plan
 from croprl_league.league.store import Store
 
 
 @contextlib.contextmanager
 def table_rows(folder: Path, table: str | None, season: int | None) -> Iterator[Iterable[Json]]:
-    """By default, a league's teams or a run's games."""
-    if is_league(folder):
+    """By default, a league's teams, a search's trials or a run's games."""
+    if is_league(folder) and table != "trials":
         with League(folder) as league:
             yield league_tables(league, season)[table or "teams"]
         return
     with _run(folder, season) as store:
+        if table == "trials" or (not table and _is_search(store)):
+            yield _trials(store)
+            return
+        if table == "standings":
+            check_can_rank(store)
         if table == "teams":
             raise InputError(f"{folder} is not a hosted league, so it has no teams. Try --table standings.")
         if table == "accounts" and next(export.account_rows(store), None) is None:
@@ -38,7 +46,25 @@ def whole_json(folder: Path, season: int | None) -> Iterator[tuple[Json, dict[st
             yield {"format_version": export.FORMAT_VERSION}, dict(league_tables(league, season))
         return
     with _run(folder, season) as store:
-        yield export.findings_json(store, findings(store), diagnose=True), {"games": export.games_json(store)}
+        if _is_search(store):
+            from croprl_league.league.tuning.outcome import outcome
+
+            head = {"format_version": export.FORMAT_VERSION, **msgspec.structs.asdict(outcome(store))}
+            yield head, {"trials": _trials(store)}
+        else:
+            yield export.findings_json(store, findings(store), diagnose=True), {"games": export.games_json(store)}
+
+
+def _is_search(store: Store) -> bool:
+    return bool((plan := store.fact("plan", Plan)) and plan.goal)
+
+
+def _trials(store: Store) -> Iterable[Json]:
+    from croprl_league.league.tuning.playing import trial_rows  # the search's libraries are slow to import
+
+    if not _is_search(store):
+        raise InputError(f"{store.folder} does not hold a run of tune, so it has no trials. Choose another --table.")
+    return trial_rows(store)
 
 
 @contextlib.contextmanager

@@ -125,7 +125,10 @@ def tune(
     elif bot is None:
         raise InputError("Give a bot, and what to tune: croprl tune BOT --param NAME=LOW:HIGH")
     elif callable(bot):
-        raise InputError("tune rewrites a bot's source, so it needs a file. In a notebook, use %%writefile mybot.py")
+        raise InputError(
+            "tune rewrites the constants in a bot's source, so it needs a file, not a function. Put the bot and its "
+            'constants, such as RISK = 0.5, in a cell that starts with %%writefile mybot.py, and give "mybot.py".'
+        )
     elif taken := [name for name in BEST_NAMES if folder and (folder / name).exists()]:
         raise InputError(f"{folder} already holds {taken[0]}. Choose another --out, or go on with --resume {folder}.")
     else:

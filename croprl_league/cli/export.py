@@ -20,8 +20,8 @@ _FORMATS = ("csv", "json", "parquet", "npz", "jsonl")
 @click.option("--format", "kind", type=click.Choice(_FORMATS, case_sensitive=False), help="[default: by --out, or csv]")
 @click.option(
     "--table",
-    type=click.Choice(["games", "standings", "accounts", "teams", "steps", "chats"], case_sensitive=False),
-    help="A row for each seat of each game (the default), bot, line of accounts, team, replay step, or chat.",
+    type=click.Choice(["games", "standings", "accounts", "teams", "trials", "steps", "chats"], case_sensitive=False),
+    help="A row for each seat of each game, bot, line of accounts, team, game of tune, replay step, or chat.",
 )
 @click.option("--season", type=click.IntRange(1), metavar="N", help="Of a league.  [default: the latest]")
 @click.option("--bot", multiple=True, metavar="NAME", help="Of chats: only this bot's moves. Repeatable.")
@@ -29,8 +29,9 @@ _FORMATS = ("csv", "json", "parquet", "npz", "jsonl")
 def command(
     source: Path, kind: str | None, table: str | None, season: int | None, bot: tuple[str, ...], out: Path | None
 ) -> None:
-    """Export the results of a run, a lab or a league, or the steps of replays.
+    """Export the results of a run, a lab, a search or a league, or the steps of replays.
 
+    The default table is a run's games, a search's trials or a league's teams.
     Results go to CSV or JSON. Steps go to CSV or Parquet, or for CropRL to an .npz for imitation learning.
     Chats go to JSONL, to fine-tune a language model on.
     """

@@ -1,5 +1,7 @@
 """`tune` on made-up games: a bot's own `score(luck)` says what it scores. tests/cli/test_tune.py plays real ones."""
 
+import csv
+import json
 import random
 import runpy
 import tarfile
@@ -178,3 +180,22 @@ def test_the_report_plots_each_parameter_and_keeps_text_as_text(games, page):
     assert page.locator("figure").count() == 2 and page.locator("img").count() == 0
     assert page.locator("figure polyline").bounding_box()["width"] > 200
     assert "</svg><img src=x>" in page.locator("#parameters").text_content()
+
+
+def test_export_gives_each_game_with_its_values_and_never_pools_the_candidates(games):
+    run = tuned(max_games=48)
+    rows = list(csv.DictReader(invoke("export", "run").stdout.splitlines()))
+    played = [match.bots[int(row["seat"])].parameters["RISK"] for match, row in zip(games.matches, rows, strict=False)]
+    assert [float(row["RISK"]) for row in rows] == played and len(set(played)) > 1
+    whole = json.loads(invoke("export", "run", "--format", "json").stdout)
+    assert (whole["values"], len(whole["trials"]), "standings" in whole) == (run.values, len(rows), False)
+    assert "--table trials" in invoke("export", "run", "--table", "standings", status=2).output
+    assert "no trials" in invoke("export", run.test.folder, "--table", "trials", status=2).output
+    with pytest.raises(crl.InputError, match="no standings"):
+        run.standings  # noqa: B018
+
+
+def test_a_longer_search_keeps_the_best_that_it_replaces(games, tmp_path):
+    tuned("100 - 300 * (RISK - 0.7) ** 2", max_games=32).best.write_text("# edited")
+    assert crl.tune(resume="run", max_games=160).best.read_text().startswith("RISK = 0.")
+    assert (tmp_path / "run/best-16.py").read_text() == "# edited"

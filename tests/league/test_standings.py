@@ -148,6 +148,7 @@ def test_intervals_cover_the_true_rating_when_a_seeds_games_agree():
 def test_a_bot_whose_score_never_moves_is_pointed_out(rank):
     ranks = rank([result(seed, {"busy": 4000 + seed, "idle": 3000}) for seed in range(3)])
     assert formatting.suspicions(ranks) == ["idle scored exactly 3,000 in every game. Is it doing anything?"]
+    assert not formatting.suspicions(ranks, spared={"idle"})
 
 
 @pytest.mark.parametrize(("wins", "losses"), [(19, 1), (16, 4), (9, 1), (8, 0)])

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from croprl_league.errors import InputError
+from croprl_league.games import load_game
 from croprl_league.league.comparison import Comparison, Trial
+from croprl_league.league.results import formatting
 from croprl_league.league.results.diagnosis import Diagnosis, diagnose
 from croprl_league.league.results.standings import Ranking, ranking
 from croprl_league.league.runs.plan import Plan
@@ -26,14 +28,30 @@ class Findings:
             return [(result.new, result.old)] * (result.verdict in ("same", "undecided"))
         return self.ranking.close_calls()
 
+    @property
+    def suspicions(self) -> list[str]:
+        """A bundled bot may do nothing on purpose."""
+        bundled = load_game(self.plan.conditions.game).bundled_bots() if self.plan else ()
+        return formatting.suspicions(self.ranking, spared=bundled)
+
 
 def check_has_games(store: Store) -> None:
     if not store.count_games():
         raise InputError(f"{store.folder} holds no finished game of eval, compare or play.")
 
 
+def check_can_rank(store: Store) -> None:
+    """A search stores every candidate's games under one bot, whose means would describe none of them."""
+    if (plan := store.fact("plan", Plan)) and plan.goal:
+        raise InputError(
+            f"{store.folder} holds a search of many candidates, so it has no standings. Its test-N folder has the "
+            "winner's and the original's. For the search's own games, use --table trials, or .trials in Python."
+        )
+
+
 def findings(store: Store) -> Findings:
     check_has_games(store)
+    check_can_rank(store)
     plan, games, ranks = store.fact("plan", Plan), store.count_games(), ranking(store)
     trial = Trial(store) if plan and plan.question else None
     if comparison := trial.comparison() if trial else None:

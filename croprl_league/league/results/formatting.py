@@ -1,6 +1,6 @@
 """Findings in words and round figures, for the terminal and the report alike."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import TYPE_CHECKING
 
 from croprl_league.text import printable
@@ -81,12 +81,12 @@ def close_calls(ranking: "Ranking") -> list[str]:
     return [f"{above} and {below} can't be told apart yet." for above, below in ranking.close_calls()]
 
 
-def suspicions(ranking: "Ranking") -> list[str]:
+def suspicions(ranking: "Ranking", spared: Container[str] = ()) -> list[str]:
     """Signs that a bot is not doing what its author thinks."""
     lines = []
     for row in ranking.standings:
         scores = set(row.score_percentiles)
-        if len(scores) == 1 and row.seeds >= _SEEDS_TO_SUSPECT_IDLING and not row.failures:
+        if len(scores) == 1 and row.seeds >= _SEEDS_TO_SUSPECT_IDLING and not row.failures and row.bot not in spared:
             lines.append(f"{row.bot} scored exactly {amount(scores.pop())} in every game. Is it doing anything?")
         if row.illegal_actions and row.illegal_actions >= _ILLEGAL_WORTH_A_NOTE * row.games:
             lines.append(f"{row.bot} had {row.illegal_actions / row.games:,.1f} actions a game refused as illegal.")

@@ -45,6 +45,8 @@ def end_search(store: Store, bots: Sequence[Bot], options: MachineOptions) -> No
     best = original if test and test.verdict == "worse" else winner
     path, earlier = store.folder / BEST_NAMES[len(best.files) > 1], store.fact("ending", Ending)
     if not (earlier and earlier.digest == best.digest and path.exists()):  # its owner may have edited it since
+        if earlier and path.exists():
+            path.replace(path.with_name(path.name.replace("best", f"best-{earlier.games}")))
         write_bot(best, path)
     store.set_fact("ending", Ending(tuning_plan(store).search_games, path.name, best.digest, test))
 
