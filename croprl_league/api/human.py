@@ -1,5 +1,6 @@
 """`play_human`: a game of CropRL with you in one seat."""
 
+import shlex
 import threading
 import webbrowser
 from collections.abc import Callable, Sequence
@@ -79,6 +80,9 @@ def host_game(
             result = play_with(person, match, sandbox=not options["no_sandbox"])
             store.add_game(1, [keep_bot(store, bot) for bot in match.bots], result)
         store.close()
+        if person.interruption:
+            person.interruption.add_note(f"The game is saved. To watch it: croprl view {_saved(store.folder)}")
+            raise person.interruption
         say(f"The game is over, and saved in {store.folder}. Reviewing it…")
         return _reviewed(Run(store.folder), person)
     except BaseException:
@@ -100,6 +104,10 @@ def _checked_match(given: Sequence[Any], steps: int | None, options: Options) ->
         executor.check_bots(conditions, rivals)
     (seat,), (settings,) = seats, conditions.climates.values()
     return seat, Match(conditions.game, settings, conditions.seed, (*rivals[:seat], stand_in(), *rivals[seat:]))
+
+
+def _saved(folder: Path) -> str:
+    return shlex.quote(str(Run(folder).replay().source))
 
 
 def _reviewed(run: Run, person: Person) -> HumanGame:

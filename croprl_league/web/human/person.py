@@ -1,5 +1,6 @@
 """Where the match, in one thread, meets the browser's requests, in others."""
 
+import contextlib
 import threading
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
@@ -9,6 +10,7 @@ import msgspec
 from croprl_league import viewer
 from croprl_league.config.climates import climate_name
 from croprl_league.games.interface import ACTIVE, Episode, Json
+from croprl_league.progress import note
 from croprl_league.web.human.sight import seen_from
 
 _STALE = "The game had moved on, perhaps in another tab, so that move was not played."
@@ -24,6 +26,7 @@ class Move(msgspec.Struct, forbid_unknown_fields=True):
 class Person:
     def __init__(self, seat: int, names: Sequence[str], settings: Json) -> None:
         self.seat = seat
+        self.interruption: KeyboardInterrupt | None = None  # put off until the game is saved
         self.saw_the_end = threading.Event()
         self._info = {"TeamNames": list(names), "climate": climate_name(settings)}
         self._configuration: Json = {}
@@ -45,8 +48,7 @@ class Person:
                 return
             self._move, self._to_move = None, True
             self._changed.notify_all()
-            while not (move := self._move):
-                self._changed.wait(1)  # on Windows, Ctrl-C can't break a wait that has no end
+            move = self._next_move()
         plain = move.message is None
         actions[self.seat] = move.action if plain else {"action_id": move.action, "forum_message": move.message}
 
@@ -78,6 +80,20 @@ class Person:
             if self._last_page:
                 return {"over": True}
             return {"steps": self._steps[move.step + 1 :], "notice": _STALE if stale else None}
+
+    def _next_move(self) -> Move:
+        """Ctrl-C skips to the end, so that the moves so far are not lost."""
+        try:
+            while not self._move:
+                self._changed.wait(1)  # on Windows, Ctrl-C can't break a wait that has no end
+        except KeyboardInterrupt as error:
+            if len(self._steps) == 1:
+                raise
+            self.interruption, self._to_move = error, False
+            self._move = Move(len(self._steps) - 1, "WAIT", until="end")
+            with contextlib.suppress(OSError):  # the terminal may have closed
+                note(["Your farm waits to the end, so that the game can be saved. Ctrl-C again drops it."])
+        return self._move
 
     def _wait_for_turn(self) -> None:
         self._changed.wait_for(lambda: self._to_move or self._last_page)

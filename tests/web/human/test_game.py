@@ -1,6 +1,9 @@
 """A whole game with a person in it, beside real bots' processes."""
 
 import json
+import os
+import signal
+import subprocess
 import threading
 import urllib.request
 
@@ -8,7 +11,7 @@ import pytest
 
 import croprl_league as crl
 from croprl_league.api.human import play_human
-from tests.commands import invoke
+from tests.commands import CROPRL, SHORT, invoke
 from tests.leagues import needs_confinement
 
 SNOOP = """
@@ -79,3 +82,16 @@ def test_a_game_that_cannot_be_played_is_refused_before_anything_is_written(bots
     with pytest.raises(crl.InputError, match=cause):
         play_human(bots, out=tmp_path / "run", open_browser=False, **options)
     assert not (tmp_path / "run").exists()
+
+
+def test_ctrl_c_saves_the_moves_so_far(tmp_path):
+    command = [*CROPRL, "play", "human", "starter", "--no-open", "--out", "run", *SHORT]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, **pipes) as process:
+        call(process.stdout.readline().split()[-1], {"step": 0, "action": "PLANT_CHICKPEA"})
+        os.killpg(process.pid, signal.SIGINT)  # as a terminal sends it
+        assert f"croprl view {tmp_path}/run/replays/game-00001.json.gz" in process.communicate()[1]
+    assert process.returncode == 130
+    replay = crl.open_run(tmp_path / "run").replay()
+    assert [replay.action(step, 0) for step in (0, 1)] == ["PLANT_CHICKPEA", "WAIT"]
+    assert replay.statuses == ["DONE", "DONE"] and replay.verify() is None
