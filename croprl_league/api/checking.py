@@ -9,6 +9,7 @@ from croprl_league.league.options import (
     conditions_from,
     executor_from,
     game_from,
+    suited_to,
     with_permissions,
 )
 from croprl_league.runner.bots.bot import BotSource, load_bot
@@ -20,5 +21,5 @@ def check(bot: BotSource, **options: Unpack[Options]) -> Checkup:
     game = game_from(chosen)
     chosen["climate"] = chosen.get("climate") or game.climates
     conditions, (loaded,) = conditions_from(chosen, None), with_permissions([load_bot(bot, game)], game, chosen)
-    with executor_from(chosen) as executor:
+    with executor_from(suited_to([loaded], chosen)) as executor:
         return check_bot(executor, conditions, loaded)

@@ -8,7 +8,7 @@ from croprl_league.api.display import frame_of, page_in_a_frame
 from croprl_league.api.runs import Bots, Replays, Run, replays_choice
 from croprl_league.errors import InputError, command_line, whole_number
 from croprl_league.games import load_game
-from croprl_league.league.bot_copies import kept_bot
+from croprl_league.league.bot_copies import kept_bot, url_bot_ids
 from croprl_league.league.lab import members
 from croprl_league.league.lab.members import Member
 from croprl_league.league.lab.overview import Overview, overview
@@ -21,6 +21,7 @@ from croprl_league.league.options import (
     checked_options,
     conditions_from,
     executor_from,
+    suited_to,
     with_permissions,
 )
 from croprl_league.league.results.diagnosis import Diagnosis
@@ -91,7 +92,9 @@ class Lab(Run):
         with self.open_store() as store:
             store.require_writable()
             before = store.last_game()
-            with sole_player(store.folder), executor_from(chosen) as executor:
+            urls = url_bot_ids(store)
+            agents = [self.bot(one.name) for one in members.members(store) if one.id in urls and not one.retired]
+            with sole_player(store.folder), executor_from(suited_to(agents, chosen)) as executor:
                 play_lab(store, executor, games, keep, mix_families, chosen)
             note(failure_lines(store, before))
         return self

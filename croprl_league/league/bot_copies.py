@@ -47,6 +47,11 @@ def kept_bot(store: Store, bot_id: int, game: Game) -> Bot | None:
     return replace(msgspec.convert(allowed | {"files": {}}, Bot), name=name, digest=digest, files=files)
 
 
+def url_bot_ids(store: Store) -> set[int]:
+    query = "SELECT id FROM bots JOIN bot_copies USING (digest) WHERE json_extract(details, '$.url') IS NOT NULL"
+    return {row[0] for row in store.db.execute(query)}
+
+
 def _url(proxy: Bot) -> str:
     texts = (str(node.value) for node in ast.walk(ast.parse(proxy.files[ENTRY])) if isinstance(node, ast.Constant))
     return next(filter(is_url, texts))

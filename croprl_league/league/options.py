@@ -149,6 +149,13 @@ def executor_from(options: MachineOptions) -> closing[NoticingExecutor]:
     return closing(NoticingExecutor(LocalExecutor(options.get("workers"), sandbox_from(options), share=True)))
 
 
+def suited_to(bots: Iterable[Bot], options: MachineOptions) -> MachineOptions:
+    """By default, an agent behind a URL plays one game at a time: Kaggle's server would mix up its games."""
+    if any(bot.remote for bot in bots) and not options.get("workers") and not options.get("scheduler"):
+        return options | {"workers": 1}
+    return options
+
+
 def one_game_executor(options: MachineOptions) -> closing[NoticingExecutor]:
     return executor_from(options if "scheduler" in options else options | {"workers": 1})
 

@@ -2,10 +2,13 @@ import socket
 import subprocess
 import sys
 import threading
+from itertools import pairwise
 
 import pytest
 from werkzeug.serving import make_server
 from werkzeug.wrappers import Request, Response
+
+import croprl_league as crl
 
 
 @pytest.fixture
@@ -83,3 +86,20 @@ def test_an_agent_that_is_not_listening_does_not_load(arena):
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         assert "Can't reach it" in arena.probe(f"http://127.0.0.1:{reserved.getsockname()[1]}").error
+
+
+@pytest.mark.parametrize("in_a_lab", [False, True])
+def test_by_default_an_agent_gets_one_game_at_a_time(in_a_lab, serve, tmp_path):
+    steps = []
+
+    @Request.application
+    def agent(request):
+        steps.append(request.json["state"]["observation"]["step"])
+        return Response('{"action": 0}')
+
+    if in_a_lab:
+        (lab := crl.Lab(tmp_path)).add([serve(agent), "starter"], players=2, config={"maxMonths": 12})
+        lab.run(games=4)
+    else:
+        crl.evaluate([serve(agent)], players=1, episodes=4, config={"maxMonths": 12}, out=tmp_path)
+    assert steps.count(0) == 4 and all(step in (0, before + 1) for before, step in pairwise(steps))

@@ -12,7 +12,7 @@ from croprl_league.games import load_game
 from croprl_league.league.bot_copies import keep_bot, kept_bot
 from croprl_league.league.conditions import Conditions
 from croprl_league.league.executors.interface import play_all
-from croprl_league.league.options import MachineOptions, executor_from, with_permissions
+from croprl_league.league.options import MachineOptions, executor_from, suited_to, with_permissions
 from croprl_league.league.runs.folders import check_unused, new_store
 from croprl_league.league.runs.plan import Permissions
 from croprl_league.league.runs.playing import telling_how_to_go_on
@@ -88,7 +88,7 @@ def play_suite(plan: BenchPlan, bot: Bot, options: MachineOptions, out: Path | N
 
     if not resume:
         check_unused(out)
-    with executor_from(options) as executor:
+    with executor_from(suited_to([bot], options)) as executor:
         conditions = Conditions(GAME, load_game(GAME).version, 1, {"": plan.tasks[0].settings | clock}, 0)
         executor.check_bots(conditions, [bot])
         store = Store(resume) if resume else _start(out, plan, list(bots.values()))

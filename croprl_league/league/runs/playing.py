@@ -7,7 +7,7 @@ from pathlib import Path
 from croprl_league.errors import command_line
 from croprl_league.league.bot_copies import keep_bot, keep_copy
 from croprl_league.league.executors.interface import Executor, play_all
-from croprl_league.league.options import MachineOptions, executor_from
+from croprl_league.league.options import MachineOptions, executor_from, suited_to
 from croprl_league.league.pairing.schedule import Fixture
 from croprl_league.league.runs.folders import check_unused, new_store
 from croprl_league.league.runs.plan import Plan, stored_plan
@@ -25,7 +25,7 @@ def play_run(
     """Play to the end, and return the run's folder. Nothing is written until every bot has loaded."""
     if not resume:
         check_unused(out)
-    with executor_from(options) as executor:
+    with executor_from(suited_to(bots, options)) as executor:
         executor.check_bots(plan.conditions, bots)
         store = _take_up(resume, plan, bots) if resume else start_run(out, plan, bots)
         with store, telling_how_to_go_on(plan.command, "--resume", store.folder, *plan.permissions.flags()):

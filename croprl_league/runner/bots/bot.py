@@ -24,7 +24,7 @@ BotSource: TypeAlias = str | os.PathLike[str] | Bot | Callable[..., Any]
 
 _ONE_BOT_A_SERVER = (
     "Kaggle's http-server keeps one bot, with its memory and settings, for all callers. "
-    "If that serves it, use --workers 1 and give it one seat."
+    "If that serves it, give it one seat, and play one game at a time."
 )
 _HTTP_PROXY = "from croprl_league.runner.guest.http_agent import HttpAgent\n\nagent = HttpAgent({url!r}, {game!r})\n"
 
