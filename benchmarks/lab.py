@@ -68,7 +68,7 @@ def main(parts: tuple[str, ...], runs: int) -> None:
         if "show" in parts or not parts:
             show(Path(name), 500, 500_000)
         if "placing" in parts or not parts:
-            with patch("croprl_league.league.options.LocalExecutor", lambda *_: KnownStrengths()):
+            with patch("croprl_league.league.options.LocalExecutor", lambda *_, **__: KnownStrengths()):
                 rows = [placing(Path(name, str(seed)), seed) for seed in range(runs)]
             fresh, needed, target, *errors = np.mean(rows, axis=0)
             print(f"To ±{target:.0f}: eval takes {fresh:,.0f} games, and the lab {needed:.0f} ({needed / fresh:.3f}).")

@@ -17,6 +17,7 @@ from croprl_league.league.options import (
     sandbox_from,
     with_permissions,
 )
+from croprl_league.league.results.failures import wrong_game_hint
 from croprl_league.progress import note
 from croprl_league.runner.bots.bot import BotSource, bot_from_bytes, load_bot
 from croprl_league.runner.bots.files.exclusions import SUBMISSION
@@ -58,17 +59,18 @@ def pack(bot: BotSource, out: PathLike = SUBMISSION, *, game_test: bool = True, 
         settings = settings | {key: conditions.seed for key in ("seed", "randomSeed") if key in game.settings_schema()}
         sandbox = sandbox_from(chosen)
         proof = prove(with_permissions([unpacked], game, chosen)[0], game, settings, conditions.players, sandbox)
-        _check(loaded.name, proof)
+        _check(loaded.name, game.name, proof)
         steps, score = proof.steps, proof.score
     _write(path, content)
     sizes = {name: len(data) for name, data in sorted(unpacked.files.items())}
     return Package(path, len(content), sizes, unpacked.digest, steps, score)
 
 
-def _check(name: str, proof: Proof) -> None:
+def _check(name: str, game: str, proof: Proof) -> None:
     if proof.status != DONE:
         heading = f"{name} is not packed: under Kaggle's env.run it ends with {proof.status} at step {proof.steps}."
-        raise ProofError("\n".join(filter(None, [heading, proof.error, *proof.notes])))
+        hint = wrong_game_hint(game, proof.steps, proof.error)
+        raise ProofError("\n".join(filter(None, [heading, proof.error, *proof.notes, *hint])))
     note(f"{name}: {sentence}" for sentence in proof.notes)
 
 

@@ -5,6 +5,7 @@ from typing import Unpack
 from croprl_league.api.runs import Bots, Run, run_folders
 from croprl_league.errors import InputError
 from croprl_league.league.options import Options, PathLike, bots_listed, checked_options, game_from
+from croprl_league.league.results.failures import wrong_game_hint
 from croprl_league.league.results.fallbacks import in_words
 from croprl_league.league.runs import single_game
 from croprl_league.league.runs.folders import check_unused
@@ -46,5 +47,6 @@ def _played(bots: Bots, steps: int | None, options: Options) -> tuple[list[Bot],
     result = single_game.play_game(conditions, seated, options)
     failures = [(seat.bot, seat.failure) for seat in result.seats if seat.failure]
     note(f"{bot} forfeited at step {failure.step}. {failure.message}" for bot, failure in failures)
+    note({line for _, one in failures for line in wrong_game_hint(conditions.game, one.step, one.message)})
     note(f"{seat.bot} played {in_words(seat.fallbacks)}." for seat in result.seats if seat.fallbacks)
     return seated, result

@@ -43,7 +43,10 @@ def review(replay: Replay | PathLike, seat: int) -> Review:
     """Find a seat's costliest decisions in a game of CropRL, judged on what it could know then and not on luck."""
     replay = as_replay(replay)
     if replay.game != "croprl":
-        raise InputError(f"{replay.source} is not of CropRL, the only game that can be reviewed.")
+        raise InputError(
+            f"{replay.source} is not of CropRL, the only game that can be reviewed. "
+            "To study it, use croprl view, croprl debug or, for Kaggriculture, croprl accounts."
+        )
     seat = whole_number("seat", seat, 0, replay.seats - 1)
     replay.require_sound()  # compiled code checks no bounds, so it gets only what the rules themselves gave
     return Review(replay, seat, find_mistakes(replay, seat))

@@ -25,12 +25,13 @@ _NOT_MEASURED = "not measured"
 def command(source: str, as_json: bool, **options: Any) -> None:
     """Load a bot and play it in every climate and seat. Exits with 1 if it fails a game."""
     from croprl_league.api.checking import check
+    from croprl_league.games import DEFAULT_GAME
 
     checkup = check(source, **shared.given(options))
     if as_json:
         print_json(checkup)
     else:
-        _print_checkup(checkup)
+        _print_checkup(checkup, options["game"] or DEFAULT_GAME)
     sys.exit(0 if checkup.passed else 1)
 
 
@@ -51,7 +52,9 @@ def _print_games(checkup: "Checkup") -> None:
     print_table(headings + ["Fallbacks"] * bool(checkup.fallbacks), rows, left=3)
 
 
-def _print_checkup(checkup: "Checkup") -> None:
+def _print_checkup(checkup: "Checkup", game: str) -> None:
+    from croprl_league.league.results.failures import wrong_game_hint
+
     note(checkup.warnings)
     _print_games(checkup)
     failed = [seat for seat in checkup.games.values() if seat.failure]
@@ -77,7 +80,7 @@ def _print_checkup(checkup: "Checkup") -> None:
     again = "" if checkup.repeats is None else f"--seed {checkup.seed} plays these games again."
     if failure := next((seat.failure for seat in failed), None):
         click.secho(f"\nFailed {len(failed)} of {counted(len(checkup.games), 'game')}: {failure.message}", fg="red")
-        click.echo(again)
+        click.echo("\n".join([*wrong_game_hint(game, failure.step, failure.message), again]))
     else:
         click.echo(
             f"\nIt finished every game{', but lost points to illegal actions' if illegal else ''}. {again}".rstrip()

@@ -1,7 +1,8 @@
 import pytest
 
 from croprl_league.api.checking import check
-from tests.commands import SHORT, run, run_json
+from croprl_league.league.results.failures import wrong_game_hint
+from tests.commands import SHORT, invoke, run, run_json
 
 
 def test_a_sound_bot(tmp_path):
@@ -57,3 +58,18 @@ def test_what_a_game_does_not_report_or_repeat_is_not_claimed(tmp_path):
     done = run(*arguments, cwd=tmp_path)
     assert "Illegal actions: not measured" in done.stdout
     assert "doesn't repeat" in done.stderr and "again" not in done.stdout and "twice" not in done.stdout
+
+
+@pytest.mark.parametrize(("command", "status"), [("check", 1), ("pack", 1), ("play", 0), ("eval", 0)])
+def test_a_bot_for_another_game_is_told_of_the_option(command, status, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "main.py").write_text("def agent(obs):\n    return obs['private']\n")
+    options = "--variant", "solo", "--climate", "standard"
+    assert "--game kaggriculture" in invoke(command, "main.py", *options, status=status).output
+
+
+@pytest.mark.parametrize(
+    "case", [("kaggriculture", 0, "KeyError"), ("croprl", 3, "KeyError"), ("croprl", 0, "OSError")]
+)
+def test_other_failures_get_no_such_hint(case):
+    assert not wrong_game_hint(*case)

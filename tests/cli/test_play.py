@@ -2,7 +2,7 @@ from pathlib import Path
 
 import croprl_league
 from croprl_league import load_replay
-from tests.commands import SHORT, run, run_json, tool
+from tests.commands import SHORT, invoke, run, run_json, tool
 
 
 def test_the_readmes_episode_plays_in_a_browser(tmp_path, page):
@@ -40,3 +40,8 @@ def test_kaggriculture_is_shown_in_its_own_visualizer(tmp_path):
     text = Path(game["page"]).read_text(encoding="utf-8")
     assert visualizer[:100_000] in text
     assert '"TeamNames": ["starter", "pass"]' in text
+
+
+def test_a_game_that_has_no_review_is_sent_to_what_it_has(tmp_path):
+    invoke("play", "rock", "paper", "--game", "rps", "--config", '{"episodeSteps": 3}', "--out", tmp_path)
+    assert "croprl debug" in invoke("review", tmp_path / "replays/game-00001.json.gz", "--seat", 0, status=2).output
