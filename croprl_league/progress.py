@@ -5,20 +5,22 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from tqdm import tqdm
-
 Item = TypeVar("Item")
 
 _BAR = "{desc} {bar:40} {n:,}/{total:,} [{elapsed}, {remaining} left]"
 
 
 def note(lines: Iterable[str]) -> None:
+    from tqdm import tqdm  # --help and light commands import this file
+
     for line in lines:
         (tqdm.write if _watched() else print)(f"Note: {line}", file=sys.stderr)
 
 
 def with_progress(items: Iterable[Item], total: int, done: int = 0, label: str = "Games") -> Iterator[Item]:
     """A bar that leaves one line behind. Into a file or a pipe, it writes only that line."""
+    from tqdm import tqdm
+
     pace = 0.25 if _watched() else math.inf
     with tqdm(desc=label, total=total, initial=done, bar_format=_BAR, mininterval=pace, delay=min(pace, 1e9)) as bar:
         for item in items:
