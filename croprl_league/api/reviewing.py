@@ -14,8 +14,6 @@ from croprl_league.rl.review.mistakes import Mistake, find_mistakes
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-FORMAT_VERSION = 1
-
 
 @dataclass(frozen=True, repr=False)
 class Review:

@@ -43,7 +43,7 @@ def whole_json(folder: Path, season: int | None) -> Iterator[tuple[Json, dict[st
     """The object's small part, and its long lists by name."""
     if is_league(folder):
         with League(folder) as league:
-            yield {"format_version": export.FORMAT_VERSION}, dict(league_tables(league, season))
+            yield {}, dict(league_tables(league, season))
         return
     with _run(folder, season) as store:
         if _is_search(store):

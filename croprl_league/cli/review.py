@@ -21,12 +21,11 @@ _SHOWN = 10
 @shared.json_option
 def command(replay: Path, seat: int, as_json: bool) -> None:
     """Find a farm's costliest decisions in a game of CropRL, and what was better."""
-    from croprl_league.api.reviewing import FORMAT_VERSION, review
+    from croprl_league.api.reviewing import review
 
     found = review(replay, seat)
     if as_json:
-        head = {"format_version": FORMAT_VERSION, "seat": seat, "bot": found.replay.bots[seat]}
-        return print_json(head | {"mistakes": found.mistakes})
+        return print_json({"seat": seat, "bot": found.replay.bots[seat], "mistakes": found.mistakes})
     print_mistakes(found)
     if found.mistakes:
         click.echo(f"To watch them: {command_line('view', replay, '--review', seat)}")

@@ -49,13 +49,12 @@ def command(as_json: bool, **options: Any) -> None:
 
     from croprl_league.api.tuning import tune
     from croprl_league.cli.printing.output import print_json
-    from croprl_league.league.results.export import FORMAT_VERSION
     from croprl_league.league.store import REPORT_NAME
 
     run = tune(**shared.given(options))
     if as_json:
         paths = {"folder": str(run.folder.absolute()), "report": str(run.folder.absolute() / REPORT_NAME)}
-        return print_json({"format_version": FORMAT_VERSION, **msgspec.structs.asdict(run.result), **paths})
+        return print_json(msgspec.structs.asdict(run.result) | paths)
     _print_outcome(run)
     click.echo(f"Results: {run.folder} (--seed {run.seed} repeats this run)\nReport:  {run.folder / REPORT_NAME}")
 

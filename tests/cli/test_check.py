@@ -7,6 +7,7 @@ from tests.commands import SHORT, invoke, run, run_json
 
 def test_a_sound_bot(tmp_path):
     checkup = run_json("check", "starter", *SHORT, cwd=tmp_path)
+    assert checkup["format_version"] == 1
     assert set(checkup["games"]) == {"standard", "glut", "scarcity", "inverted", "random"}
     assert checkup["entry_point"] == "agent in starter.py"
     assert (checkup["illegal_actions"], checkup["kaggle_differences"], checkup["repeats"]) == ({}, [], True)

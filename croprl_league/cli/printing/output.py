@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
+FORMAT_VERSION = 1  # of all JSON that a command writes
+
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
     """The first `left` columns are aligned left. No cell is ever cut or wrapped."""
@@ -21,14 +23,14 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left:
 
 
 def print_json(value: Any, file: TextIO | None = None, **streams: Iterable[Any]) -> None:
-    """One object. Each of `streams` is added to it as a list, written an item at a time."""
+    """One object, with its version. Each of `streams` is added to it as a list, written an item at a time."""
     import msgspec
 
     def encode(item: Any) -> str:
         return json.dumps(msgspec.to_builtins(item), allow_nan=False)
 
     file = file or sys.stdout
-    file.write(encode(value)[:-1])
+    file.write(encode({"format_version": FORMAT_VERSION} | msgspec.to_builtins(value))[:-1])
     for name, items in streams.items():
         file.write(f', "{name}": [')
         file.writelines((", " if index else "") + encode(item) for index, item in enumerate(items))

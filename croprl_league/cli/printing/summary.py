@@ -10,7 +10,7 @@ from croprl_league.cli.printing import tables
 from croprl_league.cli.printing.output import print_json
 from croprl_league.errors import command_line
 from croprl_league.league.results import formatting
-from croprl_league.league.results.export import FORMAT_VERSION, findings_json, game_json, games_json
+from croprl_league.league.results.export import findings_json, game_json, games_json
 from croprl_league.league.store import REPORT_NAME, Store, StoredGame
 from croprl_league.replays.replay import load_replay
 
@@ -36,7 +36,7 @@ def print_run(run: "Run", diagnose: bool, as_json: bool) -> None:
 
 def print_comparison(run: "Comparison", diagnose: bool, as_json: bool) -> None:
     if as_json:
-        head = {"format_version": FORMAT_VERSION, **msgspec.structs.asdict(run.result), "seed": run.seed}
+        head = msgspec.structs.asdict(run.result) | {"seed": run.seed}
         paths = {"folder": str(run.folder.absolute()), "report": str(run.folder.absolute() / REPORT_NAME)}
         return print_json(head | paths | ({"diagnosis": run.findings.diagnoses} if diagnose else {}))
     tables.print_contrasts(run.result)

@@ -15,8 +15,6 @@ from croprl_league.stats.aggregates import gini, interquartile_mean, stratified_
 from croprl_league.stats.means import t_quantile
 from croprl_league.stats.placings import Floats
 
-FORMAT_VERSION = 1
-
 Interval = tuple[float, float]
 
 
@@ -37,7 +35,6 @@ class TaskScore(msgspec.Struct, frozen=True):
 
 
 class SuiteScore(msgspec.Struct, frozen=True):
-    format_version: int
     suite: str
     bot: str
     digest: str
@@ -72,7 +69,6 @@ def suite_score(store: Store) -> SuiteScore:
     bot_id, name, digest = store.db.execute("SELECT id, name, digest FROM bots ORDER BY id").fetchone()
     fallbacks, prompt_tokens, completion_tokens = noted_totals(store, np.arange(store.last_game() + 1))[bot_id]
     return SuiteScore(
-        FORMAT_VERSION,
         f"{plan.version}-quick" if plan.quick else str(plan.version),
         name,
         digest,

@@ -13,8 +13,6 @@ if TYPE_CHECKING:
     from croprl_league.league.results.findings import Findings
     from croprl_league.league.results.standings import Ranking
 
-FORMAT_VERSION = 1
-
 
 def game_json(store: Store, game: StoredGame) -> Json:
     return {
@@ -37,7 +35,6 @@ def games_json(store: Store) -> Iterator[Json]:
 
 def ranking_json(ranking: "Ranking", close_calls: list[tuple[str, str]]) -> Json:
     return {
-        "format_version": FORMAT_VERSION,
         "standings": ranking.standings,
         "head_to_head": ranking.points.tolist(),
         "not_told_apart": close_calls,
