@@ -14,7 +14,7 @@ from tests.made_up import KnownStrengths, bot_of_strength
 @pytest.fixture
 def executor(monkeypatch):
     made_up = KnownStrengths()
-    monkeypatch.setattr("croprl_league.league.options.LocalExecutor", lambda *_: made_up)
+    monkeypatch.setattr("croprl_league.league.options.LocalExecutor", lambda *_, **__: made_up)
     return made_up
 
 
