@@ -95,6 +95,7 @@ def _found(source: Source | Iterable[Source]) -> list[Replay | Path]:
         elif (path := one.folder if isinstance(one, Run) else Path(os.path.expanduser(one))).is_dir():
             folder = path / "replays" if (path / FILE_NAME).exists() or (path / "replays").is_dir() else path
             files = [file for file in folder.glob("[!.]*") if file.name.lower().endswith((".json", ".json.gz"))]
+            files = files or list(folder.glob("*/replays/[!.]*.json.gz"))  # a folder of runs
             if not files:
                 raise InputError(f"{path} holds no replays: no .json or .json.gz files. A run needs --replays all.")
             found += natsorted(files)
@@ -106,5 +107,10 @@ def _found(source: Source | Iterable[Source]) -> list[Replay | Path]:
 
 
 def _opened(found: list[Replay | Path]) -> Iterator[tuple[str, Replay]]:
+    """Each with its name: a file's path from the folder that holds them all, since runs number their games alike."""
+    folders = [os.path.abspath(one.parent) for one in found if isinstance(one, Path)]
+    root = os.path.commonpath(folders) if folders else ""
     for index, one in enumerate(with_progress(found, len(found), label="Replays") if len(found) > 1 else found):
-        yield (str(index), one) if isinstance(one, Replay) else (printable(one.name), load_replay(one))
+        yield (
+            (str(index), one) if isinstance(one, Replay) else (printable(os.path.relpath(one, root)), load_replay(one))
+        )

@@ -64,6 +64,14 @@ def test_a_folder_streams_to_csv_whose_cells_are_inert(replay, tmp_path):
     assert not any(cell.startswith(("=", "@")) for row in rows for cell in row.values())
 
 
+def test_a_folder_of_runs_keeps_their_games_apart(replay, tmp_path):
+    for run in "monday", "tuesday":
+        (tmp_path / run / "replays").mkdir(parents=True)
+        replay.save(tmp_path / run / "replays/game-00001.json.gz")
+    table = pandas.read_parquet(crl.export_steps(tmp_path, tmp_path / "steps.parquet"))
+    assert sorted(set(table.replay)) == [f"{run}/replays/game-00001.json.gz" for run in ("monday", "tuesday")]
+
+
 def test_a_bad_replay_is_named_and_leaves_no_file(replay, tmp_path):
     replay.save(tmp_path / "a.json")
     (tmp_path / "b.json").write_text("{")
