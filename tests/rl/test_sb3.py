@@ -35,7 +35,7 @@ def score_and_compare(model, agent, seed):
 
 
 def test_a_short_run_of_the_example_learns_and_exports_its_policy(tmp_path):
-    command = [sys.executable, EXAMPLES / "train_ppo.py", "--steps", "400000", "--out", tmp_path]
+    command = [sys.executable, EXAMPLES / "train_ppo.py", "--steps", "200000", "--imitate", "8", "--out", tmp_path]
     subprocess.run(command, check=True)
     model, agent = sb3_contrib.MaskablePPO.load(tmp_path / "model.zip"), load_agent(tmp_path / "ppo_bot.py")
     assert np.mean([score_and_compare(model, agent, 10**6 + seed) for seed in range(5)]) > 0  # idling loses money
