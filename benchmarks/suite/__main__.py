@@ -77,6 +77,14 @@ def rupees(bot: Bot, quick: bool, workers: int | None) -> list[list[float]]:
             return [[fmean(seat.score for seat in game) for game in games] for _, games in own_seats(store)]
 
 
+def scored(tasks: list[suite.Task], quick: bool, workers: int | None) -> list[suite.Task]:
+    idle, reference = (rupees(bot, quick, workers) for bot in (IDLER, suite.frozen_bot(suite.REFERENCE)))
+    return [
+        msgspec.structs.replace(task, idle=low, reference=high)
+        for task, low, high in zip(tasks, idle, reference, strict=True)
+    ]
+
+
 @click.command()
 @click.option("--workers", type=click.IntRange(1))
 def main(workers: int | None) -> None:
@@ -88,11 +96,11 @@ def main(workers: int | None) -> None:
         for name in sorted({name for task in tasks.full + tasks.quick for name in task.opponents}):
             archive.writestr(zipfile.ZipInfo(f"{name}.py"), sources[name], zipfile.ZIP_DEFLATED)
     write(tasks)
-    for part, quick in (tasks.full, False), (tasks.quick, True):
-        scores = (rupees(bot, quick, workers) for bot in (IDLER, suite.frozen_bot(suite.REFERENCE)))
-        for index, (idle, reference) in enumerate(zip(*scores, strict=True)):
-            part[index] = msgspec.structs.replace(part[index], idle=idle, reference=reference)
-    write(tasks)
+    try:
+        write(suite.Suite(scored(tasks.full, False, workers), scored(tasks.quick, True, workers)))
+    except BaseException:
+        suite.TASKS_FILE.unlink()  # it has no scores yet
+        raise
 
 
 if __name__ == "__main__":
