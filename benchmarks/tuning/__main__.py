@@ -1,4 +1,4 @@
-"""python -m benchmarks.tuning [--keep FILE]: the table of docs/tuning.md."""
+"""python -m benchmarks.tuning [--keep FILE]: the tuning table of docs/evidence.md."""
 
 import argparse
 import json
