@@ -49,8 +49,7 @@ def whole_json(folder: Path, season: int | None) -> Iterator[tuple[Json, dict[st
         if _is_search(store):
             from croprl_league.league.tuning.outcome import outcome
 
-            head = {"format_version": export.FORMAT_VERSION, **msgspec.structs.asdict(outcome(store))}
-            yield head, {"trials": _trials(store)}
+            yield msgspec.structs.asdict(outcome(store)), {"trials": _trials(store)}
         else:
             yield export.findings_json(store, findings(store), diagnose=True), {"games": export.games_json(store)}
 
