@@ -20,7 +20,9 @@ from croprl_league.league.store import Store
 @contextlib.contextmanager
 def table_rows(folder: Path, table: str | None, season: int | None) -> Iterator[Iterable[Json]]:
     """By default, a league's teams, a search's trials or a run's games."""
-    if is_league(folder) and table != "trials":
+    if is_league(folder):
+        if table == "trials":
+            raise InputError(f"{folder} is a hosted league, so it has no trials. Choose another --table.")
         with League(folder) as league:
             yield league_tables(league, season)[table or "teams"]
         return

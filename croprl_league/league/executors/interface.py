@@ -37,7 +37,8 @@ def play_all(executor: Executor, matches: Iterable[tuple[Key, Match[Bot]]]) -> I
             running[executor.play(match)] = key, match, 1
         if not running:
             return
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
+        done = wait(running, return_when=FIRST_COMPLETED).done
+        for future in [one for one in running if one in done]:  # a set's order would change a lab's next tables
             key, match, attempt = running.pop(future)
             try:
                 result = future.result()

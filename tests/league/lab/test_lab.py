@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 import croprl_league as crl
+from croprl_league.league.store import MAIN_SERIES
 from tests.commands import invoke
 from tests.made_up import KnownStrengths, bot_of_strength
 
@@ -33,7 +34,8 @@ def test_a_run_places_everyone_and_then_a_newcomer_plays_every_game(lab):
     standings = lab.run().standings
     assert standings.games.min() >= 60 and standings.rating.mean() == pytest.approx(1500, abs=0.1)
     truth = [1500 + 50 * (int(name[1]) - 3.5) for name in standings.bot]
-    assert sum(low <= true <= high for true, (low, high) in zip(truth, standings.rating_interval, strict=True)) >= 7
+    held = sum(low <= true <= high for true, (low, high) in zip(truth, standings.rating_interval, strict=True))
+    assert held >= 6  # eight true 95% intervals do so 99.4% of the time
     before = len(lab.games)
     lab.add(bot_of_strength("new", 201))
     assert ["new" in bots for bots in lab.run().games.bots[before:]] == [True] * 60
@@ -88,7 +90,8 @@ def test_leaders_meet_their_copies(lab):
 def test_a_cycle_is_pointed_out_and_a_plain_order_is_not(lab, tmp_path, executor):
     assert lab.run(500).warnings == []
     cycle = crl.Lab(tmp_path / "cycle")
-    cycle.add([bot_of_strength(name, index) for index, name in enumerate(["rock", "paper", "scissors"])], players=2)
+    signs = [bot_of_strength(name, index) for index, name in enumerate(["rock", "paper", "scissors"])]
+    cycle.add(signs, players=2, seed=1)
     beats = {("rock", "scissors"), ("scissors", "paper"), ("paper", "rock")}
     executor.bonus = lambda bot, table: 500 * any((bot, other) in beats for other in table)
     warning = cycle.run(150).warnings[0]
@@ -129,3 +132,11 @@ def test_show_works_before_any_game_and_keeps_names_as_text(lab):
     assert json.loads(invoke("lab", "show", lab.folder, "--json").stdout)["standings"] == []
     shown = invoke("lab", "run", lab.folder, "--games", 30).stdout + (lab.folder / "report.html").read_text("utf-8")
     assert "Versions of" in shown and "<img" not in shown and "\x1b" not in shown
+
+
+def test_games_that_end_together_are_taken_in_order_so_a_seed_repeats(lab):
+    with lab.run(30).open_store() as store:
+        numbers = [
+            row[0] for row in store.db.execute("SELECT number FROM games WHERE series = ? ORDER BY id", (MAIN_SERIES,))
+        ]
+    assert numbers == sorted(numbers) and len(numbers) >= 24
