@@ -1,11 +1,11 @@
 """`bench`, and the `Benchmark` that it gives."""
 
 from functools import cached_property
-from html import escape
 from numbers import Real
+from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from croprl_league.api.display import frame_of
+from croprl_league.api.display import frame_of, page_in_a_frame
 from croprl_league.api.runs import Replays, Run, replays_choice, run_folders
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
@@ -54,19 +54,24 @@ class Benchmark(Run):
     def tasks(self) -> "DataFrame":
         return frame_of(self.result.tasks).set_index("task")
 
-    @property
-    def headline(self) -> str:
-        result, (low, high) = self.result, self.interval
-        return f"{result.bot} scores {result.score:z.3f} (95%: {low:z.3f} to {high:z.3f}) on suite {result.suite}."
+    def write_report(self) -> Path:
+        from croprl_league.web.report.page import save_report
+
+        with self.open_store() as store:
+            store.require_writable()
+            return self.folder / save_report(store, self._page()).name
 
     def _headline(self) -> str:
-        return self.headline if self.finished else "No score yet."
+        return self.result.headline if self.finished else "No score yet."
+
+    def _page(self) -> str:
+        from croprl_league.web.report.rendering import render
+
+        with self.open_store() as store:
+            return render("bench.html", result=self.result, failures=failure_lines(store), folder=self._place.name)
 
     def _repr_html_(self) -> str | None:
-        if not self.finished:
-            return None
-        table = self.tasks.drop(columns=["scores", "interval"]).round(2).to_html(na_rep="")
-        return f"<p>{escape(self.headline)}</p>{table}"
+        return page_in_a_frame(self._page(), self._headline()) if self.finished else None
 
 
 def bench(
@@ -105,4 +110,5 @@ def bench(
     result = Benchmark(play_suite(plan, loaded, chosen, folder, earlier))
     with result.open_store() as store:
         note(failure_lines(store))
+    result.write_report()
     return result

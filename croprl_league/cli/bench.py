@@ -32,6 +32,7 @@ def command(bot: str | None, as_json: bool, **options: Any) -> None:
 
 def print_benchmark(run: "Benchmark") -> None:
     from croprl_league.league.results.formatting import amount
+    from croprl_league.league.store import REPORT_NAME
 
     result = run.result
     counts = [name for name in ("failures", "fallbacks") if getattr(result, name)]
@@ -47,8 +48,8 @@ def print_benchmark(run: "Benchmark") -> None:
             for task in result.tasks
         ],
     )
-    click.secho(f"\n{run.headline}", bold=True)
+    click.secho(f"\n{result.headline}", bold=True)
     click.echo(f"That is the interquartile mean of {result.games} games: 0 is doing nothing, and 1 is the reference.")
     if result.prompt_tokens or result.completion_tokens:
         click.echo(f"It used {result.prompt_tokens:,} prompt and {result.completion_tokens:,} completion tokens.")
-    click.echo(f"\nResults: {run.folder}")
+    click.echo(f"\nResults: {run.folder}\nReport:  {run.folder / REPORT_NAME}")

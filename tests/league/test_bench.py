@@ -92,6 +92,7 @@ def test_scores_follow_from_the_games(starter):
     assert starter.tasks["score"].tolist() == pytest.approx(np.reshape(scores, (5, 3)).mean(axis=1))
     assert starter.tasks.loc["quick-copies", ["village_total", "gini"]].tolist() == pytest.approx(np.mean(villages, 0))
     assert "quick-solo" in starter._repr_html_()
+    assert f"starter scores {starter.score:.3f}" in (starter.folder / "report.html").read_text(encoding="utf-8")
     assert crl.open_run(starter.folder).score == starter.score
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from croprl_league.errors import InputError, command_line
 from croprl_league.league.bench.playing import bench_plan, fixtures
 from croprl_league.league.results.fallbacks import noted_totals
+from croprl_league.league.results.formatting import counted
 from croprl_league.league.store import Store, StoredSeat
 from croprl_league.rl.suite import Task
 from croprl_league.stats.aggregates import gini, interquartile_mean, stratified_interval
@@ -47,6 +48,11 @@ class SuiteScore(msgspec.Struct, frozen=True):
     prompt_tokens: int
     completion_tokens: int
     tasks: list[TaskScore]
+
+    @property
+    def headline(self) -> str:
+        (low, high), forfeits = self.interval, f", with {counted(self.failures, 'forfeit')}" * bool(self.failures)
+        return f"{self.bot} scores {self.score:z.3f} (95%: {low:z.3f} to {high:z.3f}) on suite {self.suite}{forfeits}."
 
 
 def own_seats(store: Store) -> list[tuple[Task, list[list[StoredSeat]]]]:

@@ -20,6 +20,7 @@ from queue import LifoQueue
 from subprocess import PIPE
 from typing import Any, TypeVar, cast
 
+from croprl_league.cores import available_cores
 from croprl_league.errors import RunnerError
 from croprl_league.league.executors.shared import Outcomes
 from croprl_league.league.executors.worker import Setup
@@ -33,10 +34,6 @@ Outcome = TypeVar("Outcome")
 
 _SECONDS_TO_STOP = 10
 _MOST_GAMES = 16  # in one process: each seat takes four of its file descriptors, and often it may have only 1,024
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class LocalExecutor:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from croprl_league.cores import available_cores
 from croprl_league.errors import InputError, whole_number
 from croprl_league.games.croprl.actions import read_action
 from croprl_league.games.croprl.episode import CropEpisode
@@ -42,7 +43,7 @@ class Games:
         self.setup, self.forum, self.started = setup, forum, False
         self._schedule = Schedule(count, setup.seats, setup.settings, consecutive_seeds)
         self.records, self.seeds = np.zeros(count, GAME), np.zeros(count, np.int64)
-        self._threads = min(whole_number("threads", threads, 0, 1024) or os.cpu_count() or 1, count)
+        self._threads = min(whole_number("threads", threads, 0, 1024) or available_cores(), count)
         self._months, self._everywhere = blank_months(count), np.arange(count)
         self._seating = seating = Seating(setup, count)
         self._tables = BotTables(setup, seating.bots, count, sandbox) if seating.bots or keep_episodes else None

@@ -5,12 +5,12 @@ Light bots are asked together. A heavy one is paused outside its turn, and think
 
 import contextlib
 import math
-import os
 import threading
 import time
 from collections.abc import Iterable
 from typing import Any, Self
 
+from croprl_league.cores import available_cores
 from croprl_league.games.interface import ERROR
 from croprl_league.runner.process.polling import READABLE, new_poll
 from croprl_league.runner.process.seat import Seat
@@ -28,7 +28,7 @@ class Table:
         self._poll = new_poll(turn)
         self._ends: dict[int, tuple[Seat, bool]] = {}  # by descriptor: whose it is, and whether it carries replies
         self._next_look, self._looks = time.monotonic() + TICK, 0
-        self._cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._cores = available_cores()
 
     def add(self, seat: Seat) -> Seat:
         self.seats.append(seat)
