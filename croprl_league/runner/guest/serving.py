@@ -24,6 +24,7 @@ def serve(channel: Channel, home: Home) -> NoReturn:
         if not home.confinement:
             sys.breakpointhook = partial(_debug, channel)
         _work(job, home, channel)
+        channel.receive()  # the runner ends this process: one that ended itself could be taken for a crash
     except BaseException:
         sys.excepthook(*sys.exc_info())
     finally:
