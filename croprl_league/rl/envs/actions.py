@@ -22,8 +22,8 @@ def checked_actions(actions: Any, shape: tuple[int, ...]) -> Array:
 
 def plain_action(action: Any) -> Any:
     """One seat's action as a bot would return it. A tensor or an array, of any library, must hold one id."""
-    if isinstance(action, int | str):
-        return action
+    if type(action) is int or type(action) is np.int64:
+        return int(action)
     if isinstance(action, Mapping) and "action_id" in action:
         return {**action, "action_id": plain_action(action["action_id"])}
     if not hasattr(action, "shape"):

@@ -47,7 +47,7 @@ class Games:
         self._months, self._everywhere = blank_months(count), np.arange(count)
         self._seating = seating = Seating(setup, count)
         self._tables = BotTables(setup, seating.bots, count, sandbox) if seating.bots or keep_episodes else None
-        self._talks = forum or seating.reads_forum
+        self._talks, self._action_count = forum or seating.reads_forum, widths(forum)[1]
         self._bookings = np.full((count * self._talks, setup.seats, names.CROP_ROWS), UNBOOKED)
         self._blanks = BlankSteps(
             count, setup.learners, setup.seats if seating.policies else setup.learners, self._talks
@@ -103,11 +103,13 @@ class Games:
 
     def step_one(self, actions: Sequence[Any]) -> Step:
         """A step of a batch of one game, from anything that bots may return."""
-        said, ids = [], []
-        for action in map(plain_action, actions):
-            is_booking = type(action) is int and booking.is_booking(action)
-            said.append(None if is_booking and not self.forum else action)
-            ids.append(action if is_booking and self.forum else read_action(action).id)
+        said = list(map(plain_action, actions))
+        ids = said[:]
+        for seat, action in enumerate(said):
+            if type(action) is not int or not 0 <= action < self._action_count:
+                ids[seat] = read_action(action).id
+                if type(action) is int and booking.is_booking(action):  # which only an opponent may make here
+                    said[seat] = None
         return self.step(np.array([ids], np.int64), said)
 
     def episode(self, place: int) -> CropEpisode:

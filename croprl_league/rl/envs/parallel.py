@@ -60,21 +60,20 @@ class CropRLParallelEnv(ParallelEnv):
 
     def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
         agents = self.possible_agents
-        if not isinstance(actions, Mapping):
-            raise InputError(f"The actions are {actions!r:.80}, but must be a dict, as {{{agents[0]!r}: 0}}.")
-        for agent in actions.keys() - agents:
-            raise unknown("agent", agent, agents)
-        if self._games.started and not self.agents:
-            return {}, {}, {}, {}, {}
-        if missing := [agent for agent in self.agents if agent not in actions]:
-            raise InputError(f"There is no action for {missing[0]}. Give one for each of env.agents.")
-        step = self._games.step_one([actions.get(agent) for agent in agents])
-        standings = self._games.records["farms"]["standing"][0, : len(agents)].tolist()
-        observations, infos = self._told(step, [{"bankrupt": standing == BANKRUPT} for standing in standings])
-        if step.over[0]:
-            self.agents = []
-        outcome = step.rewards, step.terminated & step.over, step.truncated
-        return observations, *(dict(zip(agents, part.tolist()[0], strict=True)) for part in outcome), infos
+        if not (self.agents and type(actions) is dict and actions.keys() == self.action_spaces.keys()):
+            self._check(actions)
+            if self._games.started and not self.agents:
+                return {}, {}, {}, {}, {}
+        step = self._games.step_one(list(map(actions.get, agents)))
+        ended = bankrupt = step.terminated.tolist()[0]
+        if over := step.over.item():
+            bankrupt = (self._games.records["farms"]["standing"][0, : len(agents)] == BANKRUPT).tolist()
+        observations, infos = self._told(step, [{"bankrupt": out} for out in bankrupt])
+        self.agents = [] if over else self.agents
+        rewards = dict(zip(agents, step.rewards.tolist()[0]))
+        if not over:
+            return observations, rewards, dict.fromkeys(agents, False), dict.fromkeys(agents, False), infos
+        return observations, rewards, dict(zip(agents, ended)), dict(zip(agents, step.truncated.tolist()[0])), infos
 
     def state(self) -> Array:
         if not self._games.started:
@@ -86,14 +85,23 @@ class CropRLParallelEnv(ParallelEnv):
             return None
         return "\n\n".join(render_seat(self._games, 0, seat) for seat in range(self.max_num_agents))
 
+    def _check(self, actions: Any) -> None:
+        agents = self.possible_agents
+        if not isinstance(actions, Mapping):
+            raise InputError(f"The actions are {actions!r:.80}, but must be a dict, as {{{agents[0]!r}: 0}}.")
+        for agent in actions.keys() - agents:
+            raise unknown("agent", agent, agents)
+        if missing := [agent for agent in self.agents if agent not in actions]:
+            raise InputError(f"There is no action for {missing[0]}. Give one for each of env.agents.")
+
     def _told(self, step: Step, infos: list[dict[str, Any]]) -> tuple[dict[str, Any], dict[str, Any]]:
-        self._state, observations = step.seen, dict[str, Any]()
-        for agent, seen, mask, info in zip(self.agents, step.seen[0], step.masks[0].view(np.int8), infos, strict=True):
+        self._state, seen, masks, observations = step.seen, step.seen[0], step.masks.view(np.int8)[0], {}
+        for seat, agent in enumerate(self.agents):
             if self._flat:
-                observations[agent], info["action_mask"] = seen, mask
+                observations[agent], infos[seat]["action_mask"] = seen[seat], masks[seat]
             else:
-                observations[agent] = {"observation": seen, "action_mask": mask}
-        return observations, dict(zip(self.agents, infos, strict=True))
+                observations[agent] = {"observation": seen[seat], "action_mask": masks[seat]}
+        return observations, dict(zip(self.agents, infos))
 
 
 parallel_env = CropRLParallelEnv
