@@ -43,10 +43,10 @@ COMMANDS = {
 
 
 def be_workers(address: str, count: int, recorded: Result, folder: str) -> None:
-    def answer(task: Any, errand: Any) -> Result | Probe:
+    def answer(task: Any, request: Any) -> Result | Probe:
         if task is matches.probe:
             return Probe(entry="agent")
-        match, seat = errand.match, recorded.seats[0]
+        match, seat = request.match, recorded.seats[0]
         seats = [replace(seat, bot=bot.name, digest=bot.digest, score=random.gauss(3e4, 1e4)) for bot in match.bots]
         return replace(recorded, seed=match.seed, seats=seats, replay=recorded.replay if match.replay else None)
 

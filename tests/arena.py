@@ -6,7 +6,7 @@ import pytest
 from croprl_league.games import load_game
 from croprl_league.runner import match
 from croprl_league.runner.bots.bot import Bot, load_bot
-from croprl_league.runner.bots.snapshots import shelve
+from croprl_league.runner.bots.snapshots import write_snapshot
 from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.runner.process.launcher import Launcher
 from croprl_league.runner.results import Match
@@ -33,7 +33,7 @@ class Arena:
         rules, loaded = load_game(game), [self.bot(bot, game) for bot in bots]
         if game == "croprl":
             settings = {"maxMonths": 3} | settings
-        snapshots = tuple(shelve(bot, self.launcher.workspace) for bot in loaded)
+        snapshots = tuple(write_snapshot(bot, self.launcher.workspace) for bot in loaded)
         return Match(game, rules.check_settings(settings), seed, snapshots, inspect=True, load_once=load_once)
 
     def play(self, *bots, **options):

@@ -19,9 +19,9 @@ from croprl_league.league.runs.resuming import check_as_planned, extended, resum
 from croprl_league.league.store import Store
 from croprl_league.league.tuning.ending import BEST_NAMES, end_search
 from croprl_league.league.tuning.outcome import Outcome, TuningVerdict, outcome
+from croprl_league.league.tuning.parameters import Requests, read_space
 from croprl_league.league.tuning.playing import play_search, trial_rows
 from croprl_league.league.tuning.records import FEWEST_GAMES, TuningPlan, tuning_plan
-from croprl_league.league.tuning.requests import Requests, read_space
 from croprl_league.league.tuning.space import Goal, Values
 from croprl_league.progress import note
 from croprl_league.runner.bots.bot import Bot, BotSource

@@ -60,7 +60,7 @@ class Comparison(msgspec.Struct):
     climates: dict[str, Contrast]
 
 
-class Trial:
+class SequentialTest:
     """Follows a comparison's store, and knows when enough has been played."""
 
     def __init__(self, store: Store) -> None:
@@ -136,7 +136,7 @@ class Trial:
 
 
 def play_until_decided(store: Store, bots: Sequence[Bot], executor: Executor) -> Iterator[int]:
-    return Trial(store).play(bots, executor)
+    return SequentialTest(store).play(bots, executor)
 
 
 def default_field(game: Game, contenders: Sequence[Bot]) -> list[str]:

@@ -18,7 +18,7 @@ from croprl_league.errors import InputError
 from croprl_league.games import load_game
 from croprl_league.hosting.entrants import class_lists
 from croprl_league.hosting.storage.database import League
-from croprl_league.league.tuning.requests import read_space
+from croprl_league.league.tuning.parameters import read_space
 from croprl_league.replays.replay import Replay
 from croprl_league.replays.step_files import write_csv
 from croprl_league.replays.steps import step_tables

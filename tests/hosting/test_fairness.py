@@ -6,7 +6,7 @@ from concurrent.futures import Future
 import pytest
 
 from croprl_league.hosting.entrants import entries, validation
-from croprl_league.hosting.play import lanes
+from croprl_league.hosting.play import pools
 from croprl_league.hosting.play.shares import Shares
 from croprl_league.hosting.storage import creation
 from tests.leagues import MadeUp, enter, play, running, scoring, seconds_of, states, tables, until
@@ -54,7 +54,7 @@ def test_the_ladder_and_validations_go_on_beside_slow_bots(league, monkeypatch):
 
 
 def test_a_spare_worker_is_started_before_it_is_needed(league, monkeypatch):
-    monkeypatch.setattr(lanes, "_LONG_SECONDS", 0)
+    monkeypatch.setattr(pools, "_LONG_SECONDS", 0)
     enter(league, "Ants", taking(240))
     with running(league, monkeypatch, Pool(2), spare := Pool(11)):
         until(lambda: len(tables(league)) > 20)
@@ -66,7 +66,7 @@ def test_a_bot_that_turns_slow_after_its_validation_blocks_nobody(league, monkey
     turncoat = enter(league, "Ants", taking(240))
     play(league, 0)
     league.db.execute("UPDATE entries SET seconds = 0")
-    monkeypatch.setattr(lanes, "OVERDUE_SECONDS", 0.05)
+    monkeypatch.setattr(pools, "OVERDUE_SECONDS", 0.05)
     main = Pool(2)
     with running(league, monkeypatch, main, Pool(11)):
         until(lambda: len(tables(league)) > 80)

@@ -121,9 +121,9 @@ def test_a_worker_that_cannot_confine_is_named(cluster, monkeypatch):
 def test_a_worker_that_joins_later_and_cannot_confine_plays_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr("croprl_league.runner.process.launcher.sandbox_problem", lambda: "confinement needs Linux")
     monkeypatch.setattr(cluster_module, "get_worker", lambda: type("Worker", (), {"local_directory": tmp_path}))
-    errand = cluster_module._Errand(short_match(1), "shelf", True, cluster_module._versions("croprl"))
+    request = cluster_module._Request(short_match(1), "files", True, cluster_module._versions("croprl"))
     with pytest.raises(RunnerError, match="can't be confined"):
-        cluster_module._run(pytest.fail, errand)
+        cluster_module._run(pytest.fail, request)
 
 
 def test_a_killed_worker_changes_no_result_and_leaves_no_bot(cluster, executor):

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from croprl_league.games import load_game
-from croprl_league.league.comparison import Trial, default_field
+from croprl_league.league.comparison import SequentialTest, default_field
 from croprl_league.league.conditions import choose_conditions
 from croprl_league.league.results import formatting
 from croprl_league.league.runs.plan import Question, make_plan
@@ -24,7 +24,7 @@ def compared(folder, score, by="score", pairs=200, order=list, players=2, names=
             table, luck = [names[index] for index in one.seats], random.Random(one.seed).gauss(1000, 100)
             game = result(one.seed, {bot: score(bot, table, luck) for bot in table}, one.climate)
             store.add_game(one.number, [index + 1 for index in one.seats], game)
-        return Trial(store).comparison()
+        return SequentialTest(store).comparison()
 
 
 def gains_only_beside_kind(bot, table, luck):

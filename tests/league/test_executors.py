@@ -9,7 +9,7 @@ from croprl_league.games import load_game
 from croprl_league.league.executors.interface import play_all
 from croprl_league.league.executors.local import LocalExecutor
 from croprl_league.runner.bots.bot import bot_from_bytes, load_bot
-from croprl_league.runner.bots.snapshots import Shelf
+from croprl_league.runner.bots.snapshots import SnapshotCache
 from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.runner.results import Match
 
@@ -55,10 +55,10 @@ def test_a_fault_of_ours_is_retried_and_costs_no_bot_its_game(undisturbed, victi
     assert scores(games_at_once, kill, share=True) == undisturbed
 
 
-def test_the_shelf_drops_the_bots_used_longest_ago_but_none_in_play(tmp_path):
-    shelf = Shelf(tmp_path, capacity=250_000)
+def test_the_cache_drops_the_bots_used_longest_ago_but_none_in_play(tmp_path):
+    cache = SnapshotCache(tmp_path, capacity=250_000)
     bots = [bot_from_bytes("bot.py", bytes([letter]) * 100_000) for letter in range(4)]
     for bot in *bots, bots[1]:
-        shelf.put(bot)
-    shelf.make_room(in_use={bots[0].digest})
+        cache.put(bot)
+    cache.make_room(in_use={bots[0].digest})
     assert {path.name for path in tmp_path.iterdir()} == {bots[0].digest, bots[1].digest}

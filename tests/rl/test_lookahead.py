@@ -6,7 +6,7 @@ from croprl_league.games import load_game
 from croprl_league.rl import features
 from croprl_league.rl.lookahead import Futures
 from croprl_league.runner.bots.bot import load_bots
-from croprl_league.runner.bots.snapshots import shelve
+from croprl_league.runner.bots.snapshots import write_snapshot
 from croprl_league.runner.match import play
 from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.runner.process.launcher import Launcher
@@ -113,7 +113,7 @@ def test_bad_input():
 def test_the_example_plays_in_the_sandbox_and_compiles_nothing_there():
     with Launcher() as launcher:
         bots = load_bots([EXAMPLES / "search_bot.py", "starter"], load_game("croprl"))
-        snapshots = tuple(shelve(bot, launcher.workspace) for bot in bots)
+        snapshots = tuple(write_snapshot(bot, launcher.workspace) for bot in bots)
         searcher, starter = play(Match("croprl", {}, 1, snapshots, replay=False), launcher).seats
     assert (searcher.status, searcher.log, sum(searcher.illegal.values())) == ("DONE", "", 0)
     assert searcher.score > starter.score

@@ -26,11 +26,17 @@ def test_a_crop_is_thirsty_then_grows_ripens_and_rots(page, watch, replay):
 
 def test_each_farm_shows_its_answer_however_the_bot_spelt_it(page, watch, replay):
     watch(replay)
-    assert texts(page, ".deed span")[:5] == ["Plants corn", "Plants corn", "Plants wheat", "Plants chickpea", "Waits"]
+    assert texts(page, ".activity span")[:5] == [
+        "Plants corn",
+        "Plants corn",
+        "Plants wheat",
+        "Plants chickpea",
+        "Waits",
+    ]
     go_to(page, 2)
-    assert texts(page, ".deed span")[4:] == ["Illegal: repay loan", "Waits", "Fertilizes", "Posts"]
+    assert texts(page, ".activity span")[4:] == ["Illegal: repay loan", "Waits", "Fertilizes", "Posts"]
     go_to(page, 5)
-    assert texts(page, ".deed span")[4:6] == ["Unreadable action", "Crashed"]
+    assert texts(page, ".activity span")[4:6] == ["Unreadable action", "Crashed"]
 
 
 def test_posts_appear_when_they_are_made(page, watch, replay):

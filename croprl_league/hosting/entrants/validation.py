@@ -46,7 +46,7 @@ def forget_starts(league: League) -> None:
     league.db.execute("UPDATE submissions SET started = 0 WHERE started AND game IS NULL")
 
 
-def sparring_partner(league: League) -> int | None:
+def opponent(league: League) -> int | None:
     query = f"SELECT bot FROM entries WHERE team IS NULL AND state = '{ACTIVE}' ORDER BY title IS NOT ?"
     bot: int | None = league.value(query, load_game(league.game).starter)
     return bot

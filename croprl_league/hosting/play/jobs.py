@@ -13,7 +13,7 @@ from croprl_league.hosting.competition.seasons import Season
 from croprl_league.hosting.entrants import validation
 from croprl_league.hosting.entrants.entries import label_of, load_entry, playing
 from croprl_league.hosting.play import notices
-from croprl_league.hosting.play.tables import Dealer, Field, Table
+from croprl_league.hosting.play.tables import Field, Table, TableChooser
 from croprl_league.hosting.storage.database import League
 from croprl_league.runner.bots.bot import Bot
 from croprl_league.runner.limits import BOT_BYTES, LOG_BYTES
@@ -38,7 +38,7 @@ class Job:
 class Planner:
     def __init__(self, league: League, ladder_games: int | None, paced: bool) -> None:
         """`ladder_games` asks for that many at full speed. Else bots play until settled, and on slowly if `paced`."""
-        self._league, self._games_left, self._dealer = league, ladder_games, Dealer(league, paced)
+        self._league, self._games_left, self._tables = league, ladder_games, TableChooser(league, paced)
         self._bots: LRUCache[int, Bot] = LRUCache(2 * BOT_BYTES, lambda bot: sum(map(len, bot.files.values())))
         self.obstacle: notices.Notice | None = None  # why nothing can be drawn
         self.workers = 1
@@ -51,7 +51,7 @@ class Planner:
         if waiting is None:
             return None
         season = seasons.get_season(league)
-        bots = [waiting.bot, *[validation.sparring_partner(league) or waiting.bot] * (season.players - 1)]
+        bots = [waiting.bot, *[validation.opponent(league) or waiting.bot] * (season.players - 1)]
         matches = self._matches(season, bots, draw_seed())
         validation.mark_started(league, waiting.submission)
         return Job(VALIDATION, waiting.team, bots, matches, lambda r: validation.record(league, waiting, bots, *r))
@@ -61,13 +61,13 @@ class Planner:
         if season.state == seasons.FINAL:
             return self._final_game(season, taken)
         field = self._field(season, taken)
-        table = self._dealer.quick_table(field, suspects, bool(self._games_left)) if field else None
+        table = self._tables.quick_table(field, suspects, bool(self._games_left)) if field else None
         return self._ladder_game(season, table)
 
     def slow(self, taken: Collection[Job]) -> Job | None:
         season, busy = seasons.get_season(self._league), _numbers(taken, SLOW)
         field = self._field(season, taken)
-        table = self._dealer.slow_table(field, busy, bool(self._games_left)) if field else None
+        table = self._tables.slow_table(field, busy, bool(self._games_left)) if field else None
         return self._ladder_game(season, table)
 
     def move_season_on(self, taken: Collection[Job], uploading: Callable[[], bool]) -> None:
@@ -117,7 +117,7 @@ class Planner:
         self.obstacle = notices.too_few_sides(season, field.sides)
         if self.obstacle:
             return None
-        self._dealer.pass_time(field, self.workers)
+        self._tables.pass_time(field, self.workers)
         return field
 
     def _ladder_game(self, season: Season, table: Table | None) -> Job | None:
@@ -129,7 +129,7 @@ class Planner:
             self._games_left -= len(matches)
         kind = LADDER if table.slow_side is None else SLOW
         return Job(
-            kind, table.slow_side or 0, bots, matches, lambda results: self._dealer.record(season, table, results)
+            kind, table.slow_side or 0, bots, matches, lambda results: self._tables.record(season, table, results)
         )
 
     def _matches(self, season: Season, ids: Sequence[int], seed: int) -> list[Match[Bot]]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from croprl_league.errors import InputError, RunnerError
 from croprl_league.hosting.play import notices
 from croprl_league.hosting.play.jobs import Job, Planner
-from croprl_league.hosting.play.lanes import Attempt, Lanes
+from croprl_league.hosting.play.pools import Attempt, WorkerPools
 from croprl_league.hosting.storage import disk
 from croprl_league.hosting.storage.database import League, is_disk_full
 from croprl_league.league.executors.interface import ATTEMPTS, Executor
@@ -28,7 +28,7 @@ class Ladder:
     def __init__(
         self, folder: Path, open_executor: Callable[[], Executor], open_spare: Callable[[int], Executor] | None = None
     ) -> None:
-        self._folder, self._lanes = folder, Lanes(open_executor, open_spare)
+        self._folder, self._pools = folder, WorkerPools(open_executor, open_spare)
         self._resting: list[tuple[float, Job]] = []  # given up on until then, so that other games get their turn
         self._failing = False  # whether a job was given up on since the last game that worked
         self._notice: notices.Notice | None = None
@@ -42,7 +42,7 @@ class Ladder:
         return notice.text if notice else ""
 
     def connect(self) -> None:
-        self._lanes.connect()
+        self._pools.connect()
 
     def serve(self) -> None:
         """Play until `stop` is set. Whatever goes wrong pauses play, and is tried again."""
@@ -66,13 +66,13 @@ class Ladder:
             planner = Planner(league, ladder_games, paced=False)
             while True:
                 yield from self._turn(league, planner, patient=False)
-                if not self._lanes.attempts:
+                if not self._pools.attempts:
                     break
             if self.notice:
                 raise RunnerError(self.notice)
 
     def close(self) -> None:
-        self._lanes.close()
+        self._pools.close()
 
     @contextlib.contextmanager
     def _opened(self) -> Iterator[League]:
@@ -81,7 +81,7 @@ class Ladder:
             yield league
 
     def _turn(self, league: League, planner: Planner, patient: bool) -> Iterator[Job]:
-        attempts = self._lanes.attempts
+        attempts = self._pools.attempts
         if running := [future for attempt in attempts for future in attempt.futures if not future.done()]:
             if not any(attempt.is_over for attempt in attempts):
                 wait(running, _TICK_SECONDS, FIRST_COMPLETED)
@@ -102,8 +102,8 @@ class Ladder:
             self._resting = [(until, job) for until, job in self._resting if time.monotonic() < until]
             resting = [job for _, job in self._resting]
             planner.move_season_on([attempt.job for attempt in attempts] + resting, self.uploading)
-            self._lanes.fill(planner, resting)
-        self._lanes.start_waiting()
+            self._pools.fill(planner, resting)
+        self._pools.start_waiting()
         if disk_problem:
             self._tell(notices.low_disk(disk_problem))
         else:
@@ -118,10 +118,10 @@ class Ladder:
         if not patient:
             raise RunnerError(message)
         log.warning("%s", message)
-        self._lanes.attempts.remove(attempt)
+        self._pools.attempts.remove(attempt)
         self._resting.append((time.monotonic() + _REST_SECONDS, attempt.job))
         self._failing = True
-        if not self._lanes.attempts:
+        if not self._pools.attempts:
             self.close()  # to connect afresh, in case the cluster was restarted
 
     def _tell(self, notice: notices.Notice | None) -> bool:

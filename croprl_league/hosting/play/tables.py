@@ -41,7 +41,7 @@ class Field:
         return len({one.side for one in among}) >= self._fewest_sides
 
 
-class Dealer:
+class TableChooser:
     def __init__(self, league: League, paced: bool) -> None:
         """Bots play until they have settled, and on at the league's pace if `paced`."""
         self._league, self._paced = league, paced

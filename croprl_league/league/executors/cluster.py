@@ -22,7 +22,7 @@ from croprl_league.errors import InputError, RunnerError
 from croprl_league.games import load_game
 from croprl_league.runner import match as matches
 from croprl_league.runner.bots.bot import Bot
-from croprl_league.runner.bots.snapshots import Shelf, Snapshot, Stock
+from croprl_league.runner.bots.snapshots import CacheIndex, Snapshot, SnapshotCache
 from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.runner.process.launcher import Launcher
 from croprl_league.runner.results import Match, Probe, Result
@@ -34,11 +34,11 @@ _one_at_a_time = threading.Lock()  # as in the local pool: a process plays one m
 
 
 @dataclass(frozen=True)
-class _Errand:
+class _Request:
     """All that a worker is sent for one match. Its bots come without their files."""
 
     match: Match[Bot]
-    shelf: str  # the key of the scheduler's metadata that holds the files
+    files_key: str  # of the scheduler's metadata that holds the files
     sandbox: bool
     versions: str
 
@@ -46,8 +46,8 @@ class _Errand:
 class ClusterExecutor:
     def __init__(self, address: str, sandbox: bool = True, patience: float = 30) -> None:
         """Waits `patience` seconds for the scheduler, and as long again for a first worker."""
-        self._address, self._sandbox, self._shelf = address, sandbox, f"croprl-{uuid.uuid4()}"
-        self._sent = Stock()
+        self._address, self._sandbox, self._files_key = address, sandbox, f"croprl-{uuid.uuid4()}"
+        self._sent = CacheIndex()
         self._running: dict[Any, Match[Bot]] = {}  # Dask drops a task once nobody holds its future
         try:
             self._client = Client(address, timeout=patience, set_as_default=False)
@@ -70,7 +70,7 @@ class ClusterExecutor:
         """Games that have not begun are dropped. Dask can't stop one that has, so it ends unheard."""
         if self._client.status == "running":
             with contextlib.suppress(OSError):
-                self._client.set_metadata(self._shelf, None)
+                self._client.set_metadata(self._files_key, None)
         self._client.close()
 
     def _check_workers(self, patience: float) -> None:
@@ -92,7 +92,7 @@ class ClusterExecutor:
     def _submit(self, task: Callable[[Match[Snapshot], Launcher], Outcome], match: Match[Bot]) -> Future[Outcome]:
         outcome: Future[Outcome] = Future()
         bare = replace(match, bots=tuple(replace(bot, files={}) for bot in match.bots))
-        errand = _Errand(bare, self._shelf, self._sandbox, _versions(match.game))
+        request = _Request(bare, self._files_key, self._sandbox, _versions(match.game))
         try:
             if self._client.status != "running":
                 raise ConnectionError("the connection is closed")
@@ -100,13 +100,13 @@ class ClusterExecutor:
                 self._count_workers()
             in_play = {bot.digest for other in (match, *list(self._running.values())) for bot in other.bots}
             for digest in self._sent.surplus(in_play):
-                self._client.set_metadata([self._shelf, digest], None)
+                self._client.set_metadata([self._files_key, digest], None)
             for bot in match.bots:
                 if bot.digest not in self._sent:
-                    self._client.set_metadata([self._shelf, bot.digest], bot.files)
+                    self._client.set_metadata([self._files_key, bot.digest], bot.files)
                 self._sent.use(bot)
             # In a partial, so that Dask doesn't search the settings for names of tasks.
-            future = self._client.submit(partial(_run, task, errand), key=f"match-{uuid.uuid4()}")
+            future = self._client.submit(partial(_run, task, request), key=f"match-{uuid.uuid4()}")
         except OSError as error:
             outcome.set_exception(RunnerError(f"Lost the scheduler at {self._address}: {error}"))
         else:
@@ -128,17 +128,17 @@ def _versions(game: str) -> str:
     return f"CropRL League {__version__} with {game} {load_game(game).version}"
 
 
-def _run(task: Callable[[Match[Snapshot], Launcher], Outcome], errand: _Errand) -> Outcome:
+def _run(task: Callable[[Match[Snapshot], Launcher], Outcome], request: _Request) -> Outcome:
     """On a worker."""
-    if (own := _versions(errand.match.game)) != errand.versions:
-        raise RunnerError(f"The worker {get_worker().address} has {own}, and the host has {errand.versions}.")
+    if (own := _versions(request.match.game)) != request.versions:
+        raise RunnerError(f"The worker {get_worker().address} has {own}, and the host has {request.versions}.")
     with _one_at_a_time:
-        launcher = _launcher(errand.sandbox)
-        shelf = _shelf(launcher.workspace)
-        shelf.make_room({bot.digest for bot in errand.match.bots})
-        snapshots = tuple(_fetch(bot, errand.shelf, shelf) for bot in errand.match.bots)
-        shelved: Any = replace(errand.match, bots=snapshots)  # type: ignore[arg-type]
-        return task(shelved, launcher)
+        launcher = _launcher(request.sandbox)
+        kept = _snapshots(launcher.workspace)
+        kept.make_room({bot.digest for bot in request.match.bots})
+        snapshots = tuple(_fetch(bot, request.files_key, kept) for bot in request.match.bots)
+        on_disk: Any = replace(request.match, bots=snapshots)  # type: ignore[arg-type]
+        return task(on_disk, launcher)
 
 
 @cache
@@ -148,11 +148,11 @@ def _launcher(sandbox: bool) -> Launcher:
 
 
 @cache
-def _shelf(workspace: Path) -> Shelf:
-    return Shelf(workspace)
+def _snapshots(workspace: Path) -> SnapshotCache:
+    return SnapshotCache(workspace)
 
 
-def _fetch(bot: Bot, source: str, shelf: Shelf) -> Snapshot:
-    if bot.digest not in shelf:
+def _fetch(bot: Bot, source: str, kept: SnapshotCache) -> Snapshot:
+    if bot.digest not in kept:
         bot = replace(bot, files=get_client().get_metadata([source, bot.digest]))
-    return shelf.put(bot)
+    return kept.put(bot)

@@ -26,7 +26,7 @@ from croprl_league.league.executors.shared import Outcomes
 from croprl_league.league.executors.worker import Setup
 from croprl_league.runner import match as matches
 from croprl_league.runner.bots.bot import Bot
-from croprl_league.runner.bots.snapshots import Shelf, Snapshot
+from croprl_league.runner.bots.snapshots import Snapshot, SnapshotCache
 from croprl_league.runner.process.launcher import Launcher, new_workspace
 from croprl_league.runner.results import Match, Probe, Result
 
@@ -46,7 +46,7 @@ class LocalExecutor:
         games = math.ceil(self.workers / processes)
         self._temporary = new_workspace()
         workspace = Path(self._temporary.name).resolve()
-        self._shelf, self._pending = Shelf(workspace), dict[Future[Any], Match[Snapshot]]()
+        self._snapshots, self._pending = SnapshotCache(workspace), dict[Future[Any], Match[Snapshot]]()
         self._lock, self._threads = threading.Lock(), ThreadPoolExecutor(self.workers)
         self._all = [_Worker(Setup(sandbox, workspace, niceness, core, games)) for core in _cores(processes)]
         self._idle: LifoQueue[_Worker] = LifoQueue()  # the one used last is the warmest
@@ -71,10 +71,10 @@ class LocalExecutor:
     def _submit(self, task: Callable[[Match[Snapshot], Launcher], Outcome], match: Match[Bot]) -> Future[Outcome]:
         with self._lock:
             self._pending = {future: other for future, other in self._pending.items() if not future.done()}
-            self._shelf.make_room({bot.digest for other in self._pending.values() for bot in other.bots})
-            shelved = replace(cast(Match[Snapshot], match), bots=tuple(map(self._shelf.put, match.bots)))
-            future = self._threads.submit(self._ask_a_worker, task, shelved)
-            self._pending[future] = shelved
+            self._snapshots.make_room({bot.digest for other in self._pending.values() for bot in other.bots})
+            on_disk = replace(cast(Match[Snapshot], match), bots=tuple(map(self._snapshots.put, match.bots)))
+            future = self._threads.submit(self._ask_a_worker, task, on_disk)
+            self._pending[future] = on_disk
             return future
 
     def _ask_a_worker(self, *task: Any) -> Any:

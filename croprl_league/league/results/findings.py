@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
-from croprl_league.league.comparison import Comparison, Trial
+from croprl_league.league.comparison import Comparison, SequentialTest
 from croprl_league.league.results import formatting
 from croprl_league.league.results.diagnosis import Diagnosis, diagnose
 from croprl_league.league.results.standings import Ranking, ranking
@@ -53,8 +53,8 @@ def findings(store: Store) -> Findings:
     check_has_games(store)
     check_can_rank(store)
     plan, games, ranks = store.fact("plan", Plan), store.count_games(), ranking(store)
-    trial = Trial(store) if plan and plan.question else None
-    if comparison := trial.comparison() if trial else None:
+    test = SequentialTest(store) if plan and plan.question else None
+    if comparison := test.comparison() if test else None:
         new, old, *_ = store.bot_names()
         best_first = [new, old] if comparison.overall.score.difference > 0 else [old, new]
         diagnoses = diagnose(store, best_first, last_game=comparison.games, game=store.game)
@@ -63,7 +63,7 @@ def findings(store: Store) -> Findings:
     return Findings(
         plan=plan,
         games=games,
-        finished=trial.over if trial else not plan or games == len(plan.schedule()),
+        finished=test.over if test else not plan or games == len(plan.schedule()),
         ranking=ranks,
         diagnoses=diagnoses,
         comparison=comparison,

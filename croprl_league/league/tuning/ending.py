@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from croprl_league.errors import InputError
-from croprl_league.league.comparison import Comparison, Trial, play_until_decided
+from croprl_league.league.comparison import Comparison, SequentialTest, play_until_decided
 from croprl_league.league.options import MachineOptions
 from croprl_league.league.runs.plan import Question, make_plan, stored_plan
 from croprl_league.league.runs.playing import play_run
@@ -60,7 +60,7 @@ def _tested(store: Store, bots: Sequence[Bot], options: MachineOptions) -> Compa
     note([f"The search is over. Its winner now plays the original on new seeds, in {folder}."])
     play_run(plan, bots, play_until_decided, options, folder, folder if planned else None)
     with Store(folder) as test:
-        return Trial(test).comparison()
+        return SequentialTest(test).comparison()
 
 
 def _planned(folder: Path) -> int:

@@ -28,7 +28,7 @@ from croprl_league.stats.placings import Floats, placings
 _FORFEITS_TO_GIVE_UP = 4 * HEAT
 _NOTES = 4  # on the leader, evenly through the search
 
-Game = tuple[Fixture, Values]  # in the fixture's seats, the candidate is bot 0
+Trial = tuple[Fixture, Values]  # in the fixture's seats, the candidate is bot 0
 
 
 def play_search(store: Store, bots: Sequence[Bot], executor: Executor) -> Iterator[int]:
@@ -103,7 +103,7 @@ def _tables(plan: records.TuningPlan) -> Iterator[Fixture]:
         yield fixture._replace(seats=tuple(max(index - 1, 0) for index in fixture.seats))
 
 
-def _games(played: Round, fixtures: Iterable[Fixture], before: int) -> Iterator[Game]:
+def _games(played: Round, fixtures: Iterable[Fixture], before: int) -> Iterator[Trial]:
     numbers = count(before + 1)
     for heat, fixture in zip(played.tables, fixtures, strict=False):
         yield from ((fixture._replace(number=next(numbers)), values) for values in heat)

@@ -19,7 +19,7 @@ from croprl_league.rl.envs.setups import Setup
 from croprl_league.rl.suite import frozen_bots
 from croprl_league.runner import match
 from croprl_league.runner.bots.bot import Bot
-from croprl_league.runner.bots.snapshots import Snapshot, shelve
+from croprl_league.runner.bots.snapshots import Snapshot, write_snapshot
 from croprl_league.runner.guest.loading import ENTRY
 from croprl_league.runner.process.child import sandbox_problem
 from croprl_league.runner.process.launcher import Launcher
@@ -112,7 +112,7 @@ class BotTables:
         if self._sandbox and (problem := sandbox_problem()):
             raise InputError(f"{bot.name} can't be confined here: {problem}. If you trust it, pass sandbox=False.")
         self._launcher = self._launcher or self._held.enter_context(Launcher(self._sandbox))
-        snapshot = shelve(bot, self._launcher.workspace)
+        snapshot = write_snapshot(bot, self._launcher.workspace)
         if error := match.probe(Match("croprl", self._setup.settings, 0, (snapshot,)), self._launcher).error:
             raise InputError(error)
         return snapshot

@@ -26,7 +26,7 @@ class Snapshot:
     environment: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
 
 
-def shelve(bot: Bot, workspace: Path) -> Snapshot:
+def write_snapshot(bot: Bot, workspace: Path) -> Snapshot:
     folder = workspace / bot.digest
     if not folder.exists():
         with tempfile.TemporaryDirectory(dir=workspace) as draft:  # renamed into place, so it is whole or absent
@@ -43,7 +43,7 @@ def shelve(bot: Bot, workspace: Path) -> Snapshot:
     )
 
 
-class Stock:
+class CacheIndex:
     """Which bots a place holds, so that it doesn't grow for ever however many pass through it."""
 
     def __init__(self, capacity: int = 2**30) -> None:
@@ -69,14 +69,16 @@ class Stock:
                 yield digest
 
 
-class Shelf(Stock):
+class SnapshotCache(CacheIndex):
+    """The snapshots in one workspace."""
+
     def __init__(self, workspace: Path, capacity: int = 2**30) -> None:
         super().__init__(capacity)
         self._workspace = workspace
 
     def put(self, bot: Bot) -> Snapshot:
         self.use(bot)
-        return shelve(bot, self._workspace)
+        return write_snapshot(bot, self._workspace)
 
     def make_room(self, in_use: Container[str]) -> None:
         for digest in self.surplus(in_use):

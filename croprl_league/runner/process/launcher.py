@@ -54,7 +54,7 @@ class _Known:
 
 
 class Launcher:
-    """One for each worker. Snapshots must be shelved in its `workspace`. Not thread-safe."""
+    """One for each worker. Snapshots must be written into its `workspace`. Not thread-safe."""
 
     def __init__(self, sandbox: bool = True, workspace: Path | None = None, namespaces: bool = True) -> None:
         """Namespaces are used if they are asked for and the kernel allows them."""
@@ -180,7 +180,7 @@ def _purpose(bot: Snapshot, known: _Known, loading_time: float) -> Hashable:
     """Seats that agree in this can use one cell. None if the cell is of no further use."""
     if not known.surveyed:
         return None
-    entry = os.stat(os.path.join(bot.folder, ENTRY))  # a shelf may have dropped the folder, and made it anew
+    entry = os.stat(os.path.join(bot.folder, ENTRY))  # the cache may have dropped the folder, and made it anew
     loading = len(known.compiled), known.survey.before_line if loading_time else 0
     return _identity(bot), entry.st_mtime_ns, bot.entry_label, bot.executables, loading
 

@@ -8,7 +8,7 @@ import msgspec
 
 from croprl_league.games.interface import Json
 from croprl_league.runner.bots.record import Bot
-from croprl_league.runner.bots.snapshots import shelve
+from croprl_league.runner.bots.snapshots import write_snapshot
 from croprl_league.runner.guest import wire
 from croprl_league.runner.process.launcher import Launcher
 from croprl_league.runner.process.seat import Seat
@@ -20,7 +20,7 @@ Ask = Callable[[Json, int, float], Seat]  # an observation, its step and the sec
 @contextmanager
 def solo(bot: Bot, sandbox: bool, entropy: int, configuration: Json) -> Iterator[Ask]:
     with Launcher(sandbox) as launcher, Table() as table:
-        snapshot = shelve(bot, launcher.workspace)
+        snapshot = write_snapshot(bot, launcher.workspace)
         seat = table.add(launcher.seat(snapshot, wire.PLAY, entropy, msgspec.msgpack.encode(configuration)))
 
         def ask(observation: Any, step: int, seconds: float) -> Seat:

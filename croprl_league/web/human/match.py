@@ -5,7 +5,7 @@ from typing import cast
 
 from croprl_league.runner import match as matches
 from croprl_league.runner.bots.bot import Bot, make_bot
-from croprl_league.runner.bots.snapshots import Shelf, Snapshot
+from croprl_league.runner.bots.snapshots import Snapshot, SnapshotCache
 from croprl_league.runner.guest.loading import ENTRY
 from croprl_league.runner.process.launcher import Launcher
 from croprl_league.runner.results import Match, Result
@@ -20,5 +20,5 @@ def stand_in() -> Bot:
 
 def play_with(person: Person, match: Match[Bot], sandbox: bool) -> Result:
     with Launcher(sandbox) as launcher:
-        snapshots = tuple(map(Shelf(launcher.workspace).put, match.bots))
+        snapshots = tuple(map(SnapshotCache(launcher.workspace).put, match.bots))
         return matches.play(replace(cast(Match[Snapshot], match), bots=snapshots), launcher, person.steer)

@@ -11,7 +11,7 @@ from croprl_league import viewer
 from croprl_league.config.climates import climate_name
 from croprl_league.games.interface import ACTIVE, Episode, Json
 from croprl_league.progress import note
-from croprl_league.web.human.sight import seen_from
+from croprl_league.web.human.seat_view import seen_from
 
 _STALE = "The game had moved on, perhaps in another tab, so that move was not played."
 

@@ -15,8 +15,8 @@ from croprl_league.hosting.storage.database import League, is_disk_full
 from croprl_league.web.site import formats
 from croprl_league.web.site.context import MOST_DIGITS, site_address, status_of
 from croprl_league.web.site.routes import account, api, management, organiser, pages, replays
-from croprl_league.web.site.serving.access import Gate
-from croprl_league.web.site.serving.intake import Intake
+from croprl_league.web.site.serving.access import AccessControl
+from croprl_league.web.site.serving.uploads import UploadQueue
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -36,7 +36,7 @@ class _Id(IntegerConverter):
     regex = rf"[0-9]{{1,{MOST_DIGITS}}}"
 
 
-def create_app(folder: Path, notice: Callable[[], str] = str, intake: Intake | None = None) -> Flask:
+def create_app(folder: Path, notice: Callable[[], str] = str, uploads: UploadQueue | None = None) -> Flask:
     """`notice` tells why play is paused, if it is."""
     app = Flask(__name__)
     app.url_map.converters["id"] = _Id
@@ -44,15 +44,15 @@ def create_app(folder: Path, notice: Callable[[], str] = str, intake: Intake | N
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters |= formats.FILTERS
     app.jinja_env.globals["site_address"] = site_address
-    gate, intake = Gate(), intake or Intake()
+    access, uploads = AccessControl(), uploads or UploadQueue()
 
     @app.before_request
     def admit() -> None:
         if request.endpoint not in ("static", "pages.colours"):
-            g.cleanup, g.intake, g.past_season = ExitStack(), intake, None
+            g.cleanup, g.uploads, g.past_season = ExitStack(), uploads, None
             g.league = g.cleanup.enter_context(League(folder))
             g.settings, g.notice = g.league.settings, notice()
-            gate.admit()
+            access.admit()
 
     @app.teardown_request
     def release(_: BaseException | None) -> None:

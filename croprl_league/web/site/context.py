@@ -81,7 +81,7 @@ def take_upload() -> Json:
     if not uploads:
         raise InputError("Choose a file: a .py, or a .tar.gz or .zip with main.py. It goes in the form field `file`.")
     arrived = sent_at()
-    with g.intake.turn(own_team()):
+    with g.uploads.turn(own_team()):
         filename, content = submissions.as_one_file([(upload.filename or "", upload.read()) for upload in uploads])
         return submissions.submit(g.league, own_team(), filename, content, arrived)
 

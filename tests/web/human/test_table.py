@@ -58,7 +58,7 @@ def test_a_game_survives_a_reload_tells_of_a_sale_and_ends_on_the_last_page(page
     assert len(texts(page, "dd.cash")) == 1
     expect(page.locator(".advice")).to_contain_text("Your wheat is ripe")
     press(page, "he")
-    expect(page.locator(".diary")).to_contain_text("Sold 5.0 t of wheat at ₹800 a ton, for ₹4,000.")
+    expect(page.locator(".event-log")).to_contain_text("Sold 5.0 t of wheat at ₹800 a ton, for ₹4,000.")
     page.get_by_role("button", name="Skip to the end").click()
     page.locator("#retire").get_by_role("button", name="Skip to the end").click()
     expect(page.get_by_text("The last page")).to_be_visible()

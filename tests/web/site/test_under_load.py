@@ -14,7 +14,7 @@ from urllib3 import encode_multipart_formdata
 from croprl_league.hosting.competition import seasons
 from croprl_league.hosting.entrants import submissions, teams
 from croprl_league.web.site import context
-from croprl_league.web.site.serving import bridge
+from croprl_league.web.site.serving import asgi
 from tests.leagues import live_site, scoring, until, zipped
 
 
@@ -62,7 +62,7 @@ def test_idle_connections_and_unfinished_forms_keep_nobody_out(port):
     "sent", [b"", b"GET / HTTP/1.1\r\nHos", b"POST /join HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n"]
 )
 def test_a_silent_connection_is_closed(port, monkeypatch, sent):
-    monkeypatch.setattr(bridge, "IDLE_SECONDS", 0.1)
+    monkeypatch.setattr(asgi, "IDLE_SECONDS", 0.1)
     with socket.create_connection(("127.0.0.1", port), timeout=20) as connection, connection.makefile("rb") as reply:
         connection.sendall(sent)
         assert reply.read()[:12] in (b"", b"HTTP/1.1 401")

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import linalg
 
 from croprl_league.league.tuning.search.features import Features
-from croprl_league.league.tuning.search.luck import heat_covariances
+from croprl_league.league.tuning.search.noise import heat_covariances
 from croprl_league.league.tuning.space import Choice, Parameter
 from croprl_league.stats.placings import Floats
 

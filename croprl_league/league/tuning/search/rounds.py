@@ -58,11 +58,11 @@ class Search:
         if not (wanted := min(size, self._budget - self.games) // HEAT):
             return None
         seeds = -(-wanted // _MOST_HEATS)
-        heats, luck = wanted // seeds, self._luck("candidates")
+        heats, chance = wanted // seeds, self._chance("candidates")
         kept = np.vstack([self._leader, self._latest[: heats * _KEPT - 1]])
         kept = np.resize(kept, (heats, _KEPT, len(self.space)))
-        new = self._challengers(heats * (HEAT - _KEPT), luck).reshape(heats, HEAT - _KEPT, -1)
-        return Round([self._heat(points, luck) for points in np.hstack([kept, new])], seeds)
+        new = self._challengers(heats * (HEAT - _KEPT), chance).reshape(heats, HEAT - _KEPT, -1)
+        return Round([self._heat(points, chance) for points in np.hstack([kept, new])], seeds)
 
     def tell(self, played: Round, merits: Sequence[Floats]) -> None:
         """`merits` has one for each candidate of each of the round's tables. More is better."""
@@ -73,42 +73,42 @@ class Search:
         points = np.concatenate(points)
         self._latest = points[np.argsort(-self.model.predict(points), kind="stable")]
         if self.model.weights.any():
-            self._leader = self._summit(self._luck("leader"))
+            self._leader = self._best_point(self._chance("leader"))
 
     def point(self, values: Values) -> Floats:
         return np.array([one.position(values[one.name]) for one in self.space])
 
-    def _heat(self, points: Floats, luck: np.random.Generator) -> list[Values]:
+    def _heat(self, points: Floats, chance: np.random.Generator) -> list[Values]:
         """No values play a seed twice. A scout tries any value of one parameter, in case the model is wrong."""
-        is_scouting = luck.random() < _SCOUTING
+        is_scouting = chance.random() < _SCOUTING
         while True:
             if is_scouting:
-                points[-1, luck.integers(len(self.space))] = luck.random()
+                points[-1, chance.integers(len(self.space))] = chance.random()
             heat = list({repr(values): values for values in map(self._values, points)}.values())
             if len(heat) > 1:
                 return heat
             is_scouting = True
 
-    def _challengers(self, count: int, luck: np.random.Generator) -> Floats:
+    def _challengers(self, count: int, chance: np.random.Generator) -> Floats:
         """Thompson sampling: each is the best under one guess at the truth, so the clearly poor are not tried again."""
         if not self.model.weights.any():  # nothing is known: look near the original, and then everywhere
             spread = np.where(self._is_choice | (self.games > 0), 1, _FIRST_SPREAD)
-            return _reflected(self._start + spread * _mirrored(luck, count, len(self.space)))
-        guesses = self.model.draw(_mirrored(luck, count, self.model.features.count))
+            return _reflected(self._start + spread * _mirrored(chance, count, len(self.space)))
+        guesses = self.model.draw(_mirrored(chance, count, self.model.features.count))
         allowed = self._around((self._latest.mean(axis=0) + self._leader) / 2, _STRIDE)
-        return self.model.features.climb(self._leader, guesses, allowed, luck.permutation(len(self.space)))
+        return self.model.features.climb(self._leader, guesses, allowed, chance.permutation(len(self.space)))
 
-    def _summit(self, luck: np.random.Generator) -> Floats:
+    def _best_point(self, chance: np.random.Generator) -> Floats:
         """The model's best point among those near enough to the last round for the model to be trusted."""
         middle, radius = self._latest.mean(axis=0), 1.5 * self._latest.std(axis=0) + 0.02
-        best, optimiser = self._latest[0], CMA(np.zeros(len(middle)), 0.5, seed=int(luck.integers(2**32)))
+        best, optimiser = self._latest[0], CMA(np.zeros(len(middle)), 0.5, seed=int(chance.integers(2**32)))
         for _ in range(_GENERATIONS):
             steps = np.array([optimiser.ask() for _ in range(optimiser.population_size)])
             points = np.vstack([(middle + radius * steps.clip(-1, 1)).clip(0, 1), best])
             heights = self.model.predict(points)
             optimiser.tell(list(zip(steps, -heights[:-1], strict=True)))
             best = points[heights.argmax()]
-        order = np.tile(luck.permutation(len(middle)), 2)
+        order = np.tile(chance.permutation(len(middle)), 2)
         return self.model.features.climb(best, self.model.weights[None], self._around(middle, radius), order)[0]
 
     def _around(self, middle: Floats, radius: Floats | float) -> np.ndarray:
@@ -120,13 +120,13 @@ class Search:
         places = zip(self.space, on_grid(point), on_grid(self._start), strict=True)
         return {one.name: one.start if at == start else one.value(float(GRID[at])) for one, at, start in places}
 
-    def _luck(self, purpose: str) -> np.random.Generator:
+    def _chance(self, purpose: str) -> np.random.Generator:
         return np.random.default_rng(derive_seed(self._seed, f"{purpose} after {self.games}"))
 
 
-def _mirrored(luck: np.random.Generator, rows: int, columns: int) -> Floats:
+def _mirrored(chance: np.random.Generator, rows: int, columns: int) -> Floats:
     """Standard normal rows in opposite pairs, which tell more than independent ones."""
-    half = luck.standard_normal((rows // 2, columns))
+    half = chance.standard_normal((rows // 2, columns))
     return np.stack([half, -half], axis=1).reshape(rows, columns)
 
 

@@ -98,7 +98,7 @@ def _tar_members(file: IO[bytes], source: str, zipped: bool = True) -> Iterator[
     data = (gzip.GzipFile(fileobj=file) if zipped else file).read(room + 1)
     if len(data) > room:
         raise over_limit(source, SIZE_LIMIT)
-    stream, deadline = _Rationed(data), time.thread_time() + _TAR_CPU_SECONDS
+    stream, deadline = _LimitedReader(data), time.thread_time() + _TAR_CPU_SECONDS
     with tarfile.open(fileobj=stream, mode="r:", encoding="utf-8") as archive:
         for count, member in enumerate(archive):
             if count > _MOST_ENTRIES:
@@ -109,21 +109,21 @@ def _tar_members(file: IO[bytes], source: str, zipped: bool = True) -> Iterator[
                 raise InputError(f"{source} holds a sparse file, {shown(member.name)}. Make a .zip instead.")
             if not member.isfile() and not member.isdir():
                 raise _link_error(source, member.name)
-            stream.ration = _TAR_HEADER_BYTES
-        stream.ration = math.inf
+            stream.bytes_left = _TAR_HEADER_BYTES
+        stream.bytes_left = math.inf
         for member in filter(tarfile.TarInfo.isfile, archive):
             yield Member(member.name, member.size, member.mode, partial(archive.extractfile, member))
 
 
-class _Rationed(io.BytesIO):
+class _LimitedReader(io.BytesIO):
     """Keeps an entry's headers from tarfile once they are too long: a few kilobytes of gzip can cost it hours."""
 
-    ration: float = _TAR_HEADER_BYTES
+    bytes_left: float = _TAR_HEADER_BYTES
 
     def read(self, size: int | None = -1, /) -> bytes:
         data = super().read(size)
-        self.ration -= len(data)
-        if self.ration < 0:
+        self.bytes_left -= len(data)
+        if self.bytes_left < 0:
             raise tarfile.ReadError("its headers are too long")
         return data
 

@@ -29,10 +29,10 @@ class Module:
         body = [statement for statement in body if not _is_table(statement)]
         self.includes = [name.decode(errors="replace").strip() for name in _INCLUDE.findall(content)]
         self.live: list[ast.stmt] = []
-        self._asleep = [part for one in body for part in (_otherwise(one) if is_main_guard(one) else [one])]
-        self.last_function = next((one.name for one in self._asleep[::-1] if isinstance(one, ast.FunctionDef)), "")
+        self._unreached = [part for one in body for part in (_otherwise(one) if is_main_guard(one) else [one])]
+        self.last_function = next((one.name for one in self._unreached[::-1] if isinstance(one, ast.FunctionDef)), "")
 
-    def wake(self, words: set[str]) -> list[ast.stmt]:
+    def reach(self, words: set[str]) -> list[ast.stmt]:
         """The statements that have become live, now that the live code has these names and strings."""
         prefixes = tuple(word for word in words if word.endswith("_") and len(word) > 2)  # as in f"plan_{crop}"
 
@@ -41,10 +41,10 @@ class Module:
                 return True
             return statement.name in words or statement.name.startswith(("__", *prefixes))
 
-        woken = list(filter(is_live, self._asleep))
-        self._asleep = [statement for statement in self._asleep if not is_live(statement)]
-        self.live += woken
-        return woken
+        reached = list(filter(is_live, self._unreached))
+        self._unreached = [statement for statement in self._unreached if not is_live(statement)]
+        self.live += reached
+        return reached
 
 
 def read(statements: Iterable[ast.stmt], words: set[str]) -> Iterator[Import]:

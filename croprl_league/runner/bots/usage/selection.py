@@ -65,16 +65,17 @@ def is_replay(path: Path) -> bool:
     return path.name.endswith(".json.gz")
 
 
-def _fence(place: Place) -> Path:
+def _boundary(place: Place) -> Path:
     top = place.top.resolve()
     return repository(top) or top
 
 
 def _leaves(place: Place) -> bool:
-    return not Path(os.path.realpath(place.real)).is_relative_to(_fence(place))
+    return not Path(os.path.realpath(place.real)).is_relative_to(_boundary(place))
 
 
 def _exclusion(place: Place) -> str | None:
     """By its own name, and by that of the file that it links to."""
     top, target = place.top.resolve(), place.real.resolve()
-    return exclusion(place.real, place.top) or exclusion(target, top if target.is_relative_to(top) else _fence(place))
+    above_target = top if target.is_relative_to(top) else _boundary(place)
+    return exclusion(place.real, place.top) or exclusion(target, above_target)

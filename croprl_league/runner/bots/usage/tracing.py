@@ -69,7 +69,7 @@ class Trace:
                 self._read(self.selection.unread.pop())
             words = len(self._words)
             for module, place in self._modules:
-                self._imports |= {(one, place) for one in read(module.wake(self._words), self._words)}
+                self._imports |= {(one, place) for one in read(module.reach(self._words), self._words)}
             for wanted in sorted(self._imports - done, key=str):
                 self._importer.take(*wanted)
             done |= self._imports

@@ -10,9 +10,9 @@ import { mastheadView } from "../panels/masthead.js";
 import { postsOf } from "../replay/history.js";
 import { Story } from "../replay/story.js";
 import { villageView } from "../village/village.js";
-import { deskView, postForm, retirePanel } from "./desk.js";
-import { diaryView, headlinesOf } from "./diary.js";
+import { eventLogView, headlinesOf } from "./event-log.js";
 import { rulesPanel } from "./guide.js";
+import { movesView, postForm, retirePanel } from "./moves.js";
 
 const AFTER_ANY_END = 10 ** 6;
 const HEADLINE_MILLISECONDS = 5000;
@@ -83,7 +83,7 @@ function pressKey(event, table) {
 function tableScreen(story, move) {
   const player = { step: story.last, seat: story.you, visit() {}, chooseSeat() {}, inspect() {} }; // it stays in the present
   const posts = postsOf(story);
-  const [village, diary] = [villageView(story, player, posts), diaryView(story)];
+  const [village, eventLog] = [villageView(story, player, posts), eventLogView(story)];
   const [forum, timeline] = [forumView(story, player, posts), timelineView(story, player)];
   forum.node
     .querySelector("h2")
@@ -98,10 +98,10 @@ function tableScreen(story, move) {
   const node = el(
     "div.screen.live",
     mastheadView(story, tools).node,
-    el("main", village.node, deskView(story, move), el("section.talk", diary.node, forum.node), timeline.node),
+    el("main", village.node, movesView(story, move), el("section.talk", eventLog.node, forum.node), timeline.node),
   );
   function show() {
-    for (const view of [village, diary, forum, timeline]) view.show(story.last);
+    for (const view of [village, eventLog, forum, timeline]) view.show(story.last);
   }
   const control = (key) => [...node.querySelectorAll("[data-key]")].find(({ dataset }) => dataset.key === key);
   return { story, node, show, control, close: timeline.close };

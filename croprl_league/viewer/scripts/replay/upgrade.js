@@ -42,25 +42,25 @@ function villageEvents(was, now) {
 function farmEvents(farm, { action, status, reward, observation: next }, seat, turn) {
   if (reward === null) return [{ kind: "forfeited", status }];
   const { was, now, monthEnds, village, configuration } = turn;
-  const deed = next.last_action_error ? "" : (actionName(action) ?? "");
+  const played = next.last_action_error ? "" : (actionName(action) ?? "");
   const [standing, stored] = [farm.active_crop_type, farm.stored_crop_type].map((id) => CROPS_OF_0_1_0[id - 1]);
-  const planted = CROPS_OF_0_1_0.find((crop) => deed === `PLANT_${crop}`);
-  const inField = deed.startsWith("HARVEST") ? undefined : (standing ?? planted);
+  const planted = CROPS_OF_0_1_0.find((crop) => played === `PLANT_${crop}`);
+  const inField = played.startsWith("HARVEST") ? undefined : (standing ?? planted);
   const sellsAll = turn.closing && !next.active_crop_type && !next.stored_crop_type;
-  const reaped = farm.expected_yield_potential > 0 && deed.startsWith("HARVEST");
-  const emptied = deed === "SELL_INVENTORY" || (reaped && deed === "HARVEST_STORE");
+  const reaped = farm.expected_yield_potential > 0 && played.startsWith("HARVEST");
+  const emptied = played === "SELL_INVENTORY" || (reaped && played === "HARVEST_STORE");
   const spoils = monthEnds && stored && !emptied && farm.stored_age_months >= configuration.maxStorageAge;
   const monthsPastRipe = inField && farm.crop_age_months - configuration.cropParams[inField].growthMonths;
   const offered = [
     ...Object.keys(farm.queued_tons),
-    reaped && (deed === "HARVEST_SELL" || (sellsAll && configuration.maxStorageAge > 0)) && standing,
+    reaped && (played === "HARVEST_SELL" || (sellsAll && configuration.maxStorageAge > 0)) && standing,
     (emptied || (sellsAll && !spoils)) && stored,
     sellsAll && monthsPastRipe < 1 && inField,
   ];
   const spot = was[`market_price_crop_${farm.stored_crop_type}`];
   return [
     next.last_action_error && { kind: "refused", message: next.last_action_error },
-    deed === "POST_MESSAGE" && { kind: "posted", text: now.forum.findLast((post) => post?.player === seat)?.text },
+    played === "POST_MESSAGE" && { kind: "posted", text: now.forum.findLast((post) => post?.player === seat)?.text },
     planted && { kind: "planted", crop: planted },
     monthEnds && monthsPastRipe === 0 && { kind: "rotting", crop: inField },
     spoils && { kind: "spoiled", crop: stored, tons: farm.stored_amount, spot },

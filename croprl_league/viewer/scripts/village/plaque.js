@@ -1,13 +1,13 @@
 import { el, redrawn, setText } from "../dom.js";
 import { cropLabel, money, sentenceCase, tonnage } from "../format.js";
 import { icon, seatLabel } from "../icons.js";
-import { describeDeed } from "./deeds.js";
+import { describeActivity } from "./activity.js";
 import { fieldCondition } from "./field.js";
 import { waterShare } from "./plot.js";
 
 /** The numbers under one farm. Of a rival's, a person who is playing sees only the crop. */
 export function plaqueView(story, seat, onclick) {
-  const [worth, crop, deed] = [el("b.worth", { title: "Net worth" }), el("div.standing-crop"), el("div.deed")];
+  const [worth, crop, activity] = [el("b.worth", { title: "Net worth" }), el("div.standing-crop"), el("div.activity")];
   const [soil, water, cash, debt, store] = ["soil", "water", "cash", "debt", "store"].map((name) => el(`dd.${name}`));
   const fact = (value) => el("div", el("dt", sentenceCase(value.className)), value);
   const choose = el("button.bare", { type: "button", onclick }, seatLabel(story, seat));
@@ -16,10 +16,10 @@ export function plaqueView(story, seat, onclick) {
     el("header", choose, worth),
     crop,
     story.knows(seat) && el("dl", [soil, water, cash, debt, store].map(fact)),
-    story.knows(seat) ? deed : el("div.secret", "Its money, soil and store are secret"),
+    story.knows(seat) ? activity : el("div.secret", "Its money, soil and store are secret"),
   );
 
-  const showDeed = redrawn(deed, (symbol, words, queued) => [
+  const showActivity = redrawn(activity, (symbol, words, queued) => [
     icon(symbol),
     el("span", words),
     queued > 0 && el("small.queued", { title: "To be sold at this month's clearing" }, `${tonnage(queued)} queued`),
@@ -41,14 +41,14 @@ export function plaqueView(story, seat, onclick) {
     showMoney(debt, farm.current_debt, farm.current_debt > 0);
     const stored = story.crop(farm.stored_crop_type)?.toLowerCase();
     setText(store, stored ? `${tonnage(farm.stored_amount)} ${stored}, ${farm.stored_age_months} mo` : "empty");
-    const [symbol, words] = describeDeed(story, step, seat);
-    showDeed(
+    const [symbol, words] = describeActivity(story, step, seat);
+    showActivity(
       symbol,
       words,
       Object.values(farm.queued_tons).reduce((sum, tons) => sum + tons, 0),
     );
-    deed.dataset.symbol = symbol;
-    deed.title = (story.answered(step, seat) && story.answer(step, seat).refusal) || "";
+    activity.dataset.symbol = symbol;
+    activity.title = (story.answered(step, seat) && story.answer(step, seat).refusal) || "";
   }
   return { node, show };
 }

@@ -1,6 +1,6 @@
 import { redrawn, svg } from "../dom.js";
 import { clamp } from "../numbers.js";
-import { describeDeed } from "./deeds.js";
+import { describeActivity } from "./activity.js";
 import { fieldView } from "./field.js";
 import {
   farmerDrawing,
@@ -46,7 +46,7 @@ export function plotView(story, seat) {
     showSilo(stored, stored && clamp(farm.stored_amount / story.cropRules(stored).baseYieldTons, 0.15, 0.9));
     if (story.knows(seat)) showTank(Math.round(10 * waterShare(story, farm)) / 10);
     showSacks(queued, clamp(Math.ceil(queuedTons(queued) / TONS_IN_A_SACK), 0, 4));
-    showFarmer(describeDeed(story, step, seat)[0]);
+    showFarmer(describeActivity(story, step, seat)[0]);
   }
   return { node, show };
 }

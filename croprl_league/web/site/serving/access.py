@@ -27,7 +27,7 @@ def cookie_name() -> str:
     return f"croprl_{g.league.fact('league_id')}"
 
 
-class Gate:
+class AccessControl:
     def __init__(self) -> None:
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
 
@@ -63,7 +63,7 @@ class Gate:
             size = max(0, (request.content_length or 0) - FORM_SLACK)
             check_size(size, g.settings.upload_mb)
             check_welcome(g.league, own_team(), size, sent_at())
-            g.cleanup.enter_context(g.intake.place(own_team()))
+            g.cleanup.enter_context(g.uploads.place(own_team()))
             _allow_body(g.settings.upload_mb * MEGABYTE + FORM_SLACK)
         elif holder.is_organiser:
             _allow_body(_ORGANISERS_BYTES)

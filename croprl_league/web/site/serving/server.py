@@ -14,8 +14,8 @@ from croprl_league.errors import InputError
 from croprl_league.hosting.play.ladder import Ladder
 from croprl_league.web.listening import listen
 from croprl_league.web.site.app import create_app
-from croprl_league.web.site.serving.bridge import Bridge, Connection
-from croprl_league.web.site.serving.intake import Intake
+from croprl_league.web.site.serving.asgi import AsgiApp, Connection
+from croprl_league.web.site.serving.uploads import UploadQueue
 
 _OPEN_FILES = 16_384  # each connection is one, and most systems start a program with room for about 1,000
 _STOP_SECONDS = 10
@@ -31,12 +31,12 @@ class Server:
         shown = socket.gethostname() if ip_address(bound).is_unspecified else f"[{host}]" if ":" in host else host
         self.address = public_url or f"http://{shown}:{self.port}"
         self.only_local = ip_address(bound).is_loopback and not public_url
-        intake = Intake()
-        ladder.uploading = intake.is_busy
-        app = create_app(folder, lambda: ladder.notice, intake)
+        uploads = UploadQueue()
+        ladder.uploading = uploads.is_busy
+        app = create_app(folder, lambda: ladder.notice, uploads)
         app.config.update(PUBLIC_URL=public_url, SERVED_AT=self.address)
         config = uvicorn.Config(
-            Bridge(app),
+            AsgiApp(app),
             http=Connection,
             ws="none",
             lifespan="off",

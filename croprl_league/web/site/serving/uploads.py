@@ -10,7 +10,7 @@ from croprl_league.hosting.errors import OverQuota
 _FOR_EACH_TEAM, _UNPACKED_AT_ONCE = 3, 2
 
 
-class Intake:
+class UploadQueue:
     def __init__(self) -> None:
         self._lock, self._unpacking = threading.Lock(), threading.Semaphore(_UNPACKED_AT_ONCE)
         self._open = Counter[int]()  # by team

@@ -1,6 +1,6 @@
 import { sentenceCase } from "../format.js";
 
-const DEEDS = {
+const ACTIVITIES = {
   WAIT: ["wait", "Waits"],
   IRRIGATE: ["drop", "Irrigates"],
   FERTILIZE: ["sack", "Fertilizes"],
@@ -13,7 +13,7 @@ const DEEDS = {
 };
 
 /** A seat's answer at this step, as [icon, words]. */
-export function describeDeed(story, step, seat) {
+export function describeActivity(story, step, seat) {
   const exit = story.exit(step, seat);
   if (exit) return ["warning", exit.label];
   if (!story.answered(step, seat)) return ["wait", story.finished ? "Finished" : "To move"];
@@ -22,5 +22,5 @@ export function describeDeed(story, step, seat) {
     return ["illegal", name ? `Illegal: ${sentenceCase(name).toLowerCase()}` : "Unreadable action"];
   }
   if (story.notes[seat].get(step)?.fallback) return ["help", "Falls back"];
-  return DEEDS[name] ?? ["sprout", sentenceCase(name.replace("PLANT", "PLANTS"))];
+  return ACTIVITIES[name] ?? ["sprout", sentenceCase(name.replace("PLANT", "PLANTS"))];
 }

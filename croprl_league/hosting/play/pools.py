@@ -34,7 +34,7 @@ class Attempt:
         return bool(self.futures) and all(future.done() for future in self.futures)
 
 
-class Lanes:
+class WorkerPools:
     def __init__(self, open_main: Callable[[], Executor], open_spare: Callable[[int], Executor] | None) -> None:
         """`open_spare` is given the most games that it will have at once."""
         self._open_main, self._open_spare = open_main, open_spare

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from croprl_league.errors import InputError
-from croprl_league.league.tuning.requests import read_space
+from croprl_league.league.tuning.parameters import read_space
 from croprl_league.league.tuning.space import Choice, Parameter, Range
 from croprl_league.runner.bots.bot import make_bot
 

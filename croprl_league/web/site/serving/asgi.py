@@ -18,7 +18,7 @@ _READING_THREADS, _WRITING_THREADS = 8, 256  # they start on demand; an upload h
 _GONE = {"type": "http.disconnect"}
 
 
-class Bridge:
+class AsgiApp:
     def __init__(self, app: Any) -> None:
         self._reads, self._writes = WSGIMiddleware(app, _READING_THREADS), WSGIMiddleware(app, _WRITING_THREADS)
 

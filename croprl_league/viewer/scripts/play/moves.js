@@ -7,7 +7,7 @@ import { adviceOf } from "./guide.js";
 import { offersOf } from "./offers.js";
 
 /** The player's controls. Each has its key in `data-key`, and calls `move({action, message, until})`. */
-export function deskView(story, move) {
+export function movesView(story, move) {
   const seen = story.seen(story.last, story.you);
   const keyed = (key, order) => ({
     type: "button",
@@ -18,7 +18,7 @@ export function deskView(story, move) {
   });
   const figure = (name, value) => el("div", el("dt", name), el("dd", value));
   return card(
-    "desk",
+    "moves",
     "Your move",
     el(
       "dl",

@@ -8,7 +8,7 @@ const NOT_NEWS = ["month_ended", "posted", "queued", "stored"];
 const HEADLINES = ["sold", "spoiled", "rotting", "refused"];
 
 /** Every event that the player may know of. */
-export function diaryView(story) {
+export function eventLogView(story) {
   const entries = story.events.filter(({ kind }) => !NOT_NEWS.includes(kind));
   const feed = feedView(
     (event) => {
@@ -22,7 +22,7 @@ export function diaryView(story) {
     () => {},
     "Nothing has happened yet.",
   );
-  return { node: card("diary", "What happened", feed.node), show: (step) => feed.show(entries, step) };
+  return { node: card("event-log", "What happened", feed.node), show: (step) => feed.show(entries, step) };
 }
 
 /** What the player must not miss of the steps from `since` on. */

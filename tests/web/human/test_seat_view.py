@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from croprl_league.web.human.sight import seen_from
+from croprl_league.web.human.seat_view import seen_from
 from tests.farming import Match, calm, erratic, plain
 
 SEED = 123456789012
