@@ -18,6 +18,7 @@ from croprl_league.games import load_game
 from croprl_league.league.bench.playing import BenchPlan, play_suite
 from croprl_league.league.bench.scores import own_seats
 from croprl_league.league.runs.plan import Permissions
+from croprl_league.league.runs.playing import play_run
 from croprl_league.league.store import Store
 from croprl_league.rl import suite
 from croprl_league.runner.bots.bot import Bot, make_bot
@@ -72,7 +73,7 @@ def rupees(bot: Bot, quick: bool, workers: int | None) -> list[list[float]]:
     """For each task, the mean of the bot's seats on each seed."""
     plan = BenchPlan(suite.VERSION, quick, 60, False, Permissions())
     with tempfile.TemporaryDirectory() as folder:
-        play_suite(plan, bot, {"workers": workers} if workers else {}, Path(folder), None)
+        play_run(plan, [bot], play_suite, {"workers": workers} if workers else {}, Path(folder), None)
         with Store(Path(folder)) as store:
             return [[fmean(seat.score for seat in game) for game in games] for _, games in own_seats(store)]
 

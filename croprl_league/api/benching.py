@@ -9,10 +9,11 @@ from croprl_league.api.display import frame_of, page_in_a_frame
 from croprl_league.api.runs import Replays, Run, replays_choice, run_folders
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
-from croprl_league.league.bench.playing import GAME, BenchPlan, bench_plan, play_suite, taken_up
+from croprl_league.league.bench.playing import GAME, BenchPlan, bench_plan, play_suite, resumed_bench
 from croprl_league.league.options import MachineOptions, PathLike, checked_options, with_permissions
 from croprl_league.league.results.failures import failure_lines
 from croprl_league.league.runs.plan import Permissions
+from croprl_league.league.runs.playing import play_run
 from croprl_league.league.runs.resuming import check_as_planned
 from croprl_league.progress import note
 from croprl_league.rl import suite
@@ -93,7 +94,7 @@ def bench(
     if step_seconds is not None and not (isinstance(step_seconds, Real) and 0 < step_seconds <= 3600):
         raise InputError(f"step_seconds is {step_seconds!r:.80}, but must be above 0, and at most 3,600.")
     if earlier:
-        plan, loaded = taken_up(earlier, chosen)
+        plan, loaded = resumed_bench(earlier, chosen)
         if bot is not None and load_bot(bot, game).digest != loaded.digest:
             raise InputError(f"{earlier} goes on with its own copy of {loaded.name}. Leave out the bot, or start anew.")
         if quick is not None and quick != plan.quick:
@@ -107,7 +108,7 @@ def bench(
         seconds = float(step_seconds or (QUICK_SECONDS if quick else FULL_SECONDS))
         keep = replays_choice(bool(quick) if replays is None else replays) == "all"
         plan = BenchPlan(suite.VERSION, bool(quick), seconds, keep, Permissions.of([loaded], suite.VERSION))
-    result = Benchmark(play_suite(plan, loaded, chosen, folder, earlier))
+    result = Benchmark(play_run(plan, [loaded], play_suite, chosen, folder, earlier))
     with result.open_store() as store:
         note(failure_lines(store))
     result.write_report()

@@ -13,7 +13,7 @@ from croprl_league.hosting.storage.database import League
 from croprl_league.league.results import export
 from croprl_league.league.results.findings import check_can_rank, check_has_games, findings
 from croprl_league.league.results.standings import ranking
-from croprl_league.league.runs.plan import Plan
+from croprl_league.league.runs.plan import holds_search
 from croprl_league.league.store import Store
 
 
@@ -27,7 +27,7 @@ def table_rows(folder: Path, table: str | None, season: int | None) -> Iterator[
             yield league_tables(league, season)[table or "teams"]
         return
     with _run(folder, season) as store:
-        if table == "trials" or (not table and _is_search(store)):
+        if table == "trials" or (not table and holds_search(store)):
             yield _trials(store)
             return
         if table == "standings":
@@ -48,7 +48,7 @@ def whole_json(folder: Path, season: int | None) -> Iterator[tuple[Json, dict[st
             yield {}, dict(league_tables(league, season))
         return
     with _run(folder, season) as store:
-        if _is_search(store):
+        if holds_search(store):
             from croprl_league.league.tuning.outcome import outcome
 
             yield msgspec.structs.asdict(outcome(store)), {"trials": _trials(store)}
@@ -56,14 +56,10 @@ def whole_json(folder: Path, season: int | None) -> Iterator[tuple[Json, dict[st
             yield export.findings_json(store, findings(store), diagnose=True), {"games": export.games_json(store)}
 
 
-def _is_search(store: Store) -> bool:
-    return bool((plan := store.fact("plan", Plan)) and plan.goal)
-
-
 def _trials(store: Store) -> Iterable[Json]:
     from croprl_league.league.tuning.playing import trial_rows  # the search's libraries are slow to import
 
-    if not _is_search(store):
+    if not holds_search(store):
         raise InputError(f"{store.folder} does not hold a run of tune, so it has no trials. Choose another --table.")
     return trial_rows(store)
 

@@ -3,29 +3,30 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import msgspec
 
 from croprl_league.errors import InputError
 from croprl_league.games import load_game
+from croprl_league.games.interface import Json
 from croprl_league.league.bot_copies import keep_bot, kept_bot
 from croprl_league.league.conditions import Conditions
-from croprl_league.league.executors.interface import play_all
-from croprl_league.league.options import MachineOptions, executor_from, suited_to, with_permissions
-from croprl_league.league.runs.folders import check_unused, new_store
+from croprl_league.league.executors.interface import Executor, play_all
+from croprl_league.league.options import MachineOptions, with_permissions
 from croprl_league.league.runs.plan import Permissions
-from croprl_league.league.runs.playing import telling_how_to_go_on
 from croprl_league.league.store import Store
-from croprl_league.progress import with_progress
 from croprl_league.rl import suite
 from croprl_league.runner.bots.bot import Bot
 from croprl_league.runner.results import Match
 
-BENCH, GAME = "bench", "croprl"
+GAME = "croprl"
 
 
 class BenchPlan(msgspec.Struct, frozen=True):
+    FACT: ClassVar[str] = "bench"
+    command: ClassVar[str] = "bench"
+
     version: int  # of the suite
     quick: bool
     step_seconds: float
@@ -39,6 +40,13 @@ class BenchPlan(msgspec.Struct, frozen=True):
     @property
     def games(self) -> int:
         return sum(len(task.seeds) for task in self.tasks)
+
+    @property
+    def conditions(self) -> Conditions:
+        return Conditions(GAME, load_game(GAME).version, 1, {"": self.settings(self.tasks[0])}, 0)
+
+    def settings(self, task: suite.Task) -> Json:
+        return task.settings | {"actTimeout": self.step_seconds}
 
 
 class Fixture(NamedTuple):
@@ -57,7 +65,7 @@ def fixtures(tasks: Sequence[suite.Task]) -> Iterator[Fixture]:
 
 
 def bench_plan(store: Store) -> BenchPlan:
-    plan: BenchPlan | None = store.fact(BENCH, BenchPlan)
+    plan: BenchPlan | None = store.fact(BenchPlan.FACT, BenchPlan)
     if not plan:
         raise InputError(f"{store.folder} does not hold a run of bench.")
     if plan.version != suite.VERSION:
@@ -65,7 +73,7 @@ def bench_plan(store: Store) -> BenchPlan:
     return plan
 
 
-def taken_up(folder: Path, options: MachineOptions) -> tuple[BenchPlan, Bot]:
+def resumed_bench(folder: Path, options: MachineOptions) -> tuple[BenchPlan, Bot]:
     with Store(folder) as store:
         store.require_writable()
         plan, kept = bench_plan(store), kept_bot(store, min(store.bot_names()), load_game(GAME))
@@ -76,33 +84,23 @@ def taken_up(folder: Path, options: MachineOptions) -> tuple[BenchPlan, Bot]:
     return plan, bot
 
 
-def play_suite(plan: BenchPlan, bot: Bot, options: MachineOptions, out: Path | None, resume: Path | None) -> Path:
-    """Play the games that the folder lacks, and return it. Nothing is written until the bot has loaded."""
+def play_suite(store: Store, bots: Sequence[Bot], executor: Executor) -> Iterator[int]:
+    """Play each game that the store lacks, and yield its number once it is stored. `bots` has only the one to score."""
+    plan, (bot,) = bench_plan(store), bots
     names = dict.fromkeys(name for task in plan.tasks for name in task.opponents)
-    bots = {None: bot} | {name: replace(suite.frozen_bot(name), name=f"suite-{name}") for name in names}
-    clock = {"actTimeout": plan.step_seconds}
+    opponents = {name: replace(suite.frozen_bot(name), name=f"suite-{name}") for name in names}
+    with store.transaction():
+        if len(store.bot_names()) == 1:
+            for opponent in opponents.values():
+                keep_bot(store, opponent)
+    players = {None: bot} | opponents
+    ids = dict(zip(players, store.bot_names(), strict=True))
 
     def match(game: Fixture) -> Match[Bot]:
-        seated = tuple(bots[name] for name in game.seats)
-        return Match(GAME, game.task.settings | clock, game.seed, seated, plan.replays)
+        seated = tuple(players[name] for name in game.seats)
+        return Match(GAME, plan.settings(game.task), game.seed, seated, plan.replays)
 
-    if not resume:
-        check_unused(out)
-    with executor_from(suited_to([bot], options)) as executor:
-        conditions = Conditions(GAME, load_game(GAME).version, 1, {"": plan.tasks[0].settings | clock}, 0)
-        executor.check_bots(conditions, [bot])
-        store = Store(resume) if resume else _start(out, plan, list(bots.values()))
-        with store, telling_how_to_go_on(BENCH, "--resume", store.folder, *plan.permissions.flags()):
-            ids = dict(zip(bots, store.bot_names(), strict=True))
-            missing = ((game, match(game)) for game in fixtures(plan.tasks) if not store.has_game(game.number))
-            for game, result in with_progress(play_all(executor, missing), plan.games, store.count_games()):
-                store.add_game(game.number, [ids[name] for name in game.seats], result)
-    return store.folder
-
-
-def _start(folder: Path | None, plan: BenchPlan, bots: Sequence[Bot]) -> Store:
-    with new_store(folder, GAME) as store:
-        store.set_fact(BENCH, plan)
-        for bot in bots:
-            keep_bot(store, bot)
-    return store
+    missing = ((game, match(game)) for game in fixtures(plan.tasks) if not store.has_game(game.number))
+    for game, result in play_all(executor, missing):
+        store.add_game(game.number, [ids[name] for name in game.seats], result)
+        yield game.number

@@ -8,7 +8,7 @@ from croprl_league.league.comparison import Comparison, SequentialTest
 from croprl_league.league.results import formatting
 from croprl_league.league.results.diagnosis import Diagnosis, diagnose
 from croprl_league.league.results.standings import Ranking, ranking
-from croprl_league.league.runs.plan import Plan
+from croprl_league.league.runs.plan import Plan, holds_search
 from croprl_league.league.store import Store
 
 
@@ -42,7 +42,7 @@ def check_has_games(store: Store) -> None:
 
 def check_can_rank(store: Store) -> None:
     """A search stores every candidate's games under one bot, whose means would describe none of them."""
-    if (plan := store.fact("plan", Plan)) and plan.goal:
+    if holds_search(store):
         raise InputError(
             f"{store.folder} holds a search of many candidates, so it has no standings. Its test-N folder has the "
             "winner's and the original's. For the search's own games, use --table trials, or .trials in Python."
@@ -52,7 +52,7 @@ def check_can_rank(store: Store) -> None:
 def findings(store: Store) -> Findings:
     check_has_games(store)
     check_can_rank(store)
-    plan, games, ranks = store.fact("plan", Plan), store.count_games(), ranking(store)
+    plan, games, ranks = store.fact(Plan.FACT, Plan), store.count_games(), ranking(store)
     test = SequentialTest(store) if plan and plan.question else None
     if comparison := test.comparison() if test else None:
         new, old, *_ = store.bot_names()
@@ -63,7 +63,7 @@ def findings(store: Store) -> Findings:
     return Findings(
         plan=plan,
         games=games,
-        finished=test.over if test else not plan or games == len(plan.schedule()),
+        finished=test.over if test else not plan or games == plan.games,
         ranking=ranks,
         diagnoses=diagnoses,
         comparison=comparison,

@@ -5,7 +5,7 @@ import os
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 import msgspec
 
@@ -48,6 +48,8 @@ class Permissions(msgspec.Struct, frozen=True):
 
 
 class Plan(msgspec.Struct, frozen=True):
+    FACT: ClassVar[str] = "plan"
+
     conditions: Conditions
     sources: list[str]  # where each bot came from; see `origin`
     digests: list[str]
@@ -61,6 +63,10 @@ class Plan(msgspec.Struct, frozen=True):
     @property
     def command(self) -> str:
         return "tune" if self.goal else "compare" if self.question else "eval"
+
+    @property
+    def games(self) -> int:
+        return len(self.schedule())
 
     def schedule(self) -> RoundRobin | PairedGames:
         if self.question:
@@ -83,10 +89,15 @@ def make_plan(
 
 
 def stored_plan(store: Store) -> Plan:
-    plan: Plan | None = store.fact("plan", Plan)
+    plan: Plan | None = store.fact(Plan.FACT, Plan)
     if plan is None:
         raise InputError(f"{store.folder} does not hold a run of eval or compare.")
     return plan
+
+
+def holds_search(store: Store) -> bool:
+    """Whether it is a run of tune."""
+    return bool((plan := store.fact(Plan.FACT, Plan)) and plan.goal)
 
 
 def origin(given: object) -> str:

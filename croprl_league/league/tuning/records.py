@@ -47,11 +47,11 @@ class Outlook(msgspec.Struct, frozen=True):
 
 
 def tuning_plan(store: Store) -> TuningPlan:
-    if not (goal := (store.fact("plan") or {}).get("goal")):
+    if not (goal := (store.fact(Plan.FACT) or {}).get("goal")):
         raise InputError(f"{store.folder} does not hold a run of tune.")
     if goal["format_version"] > FORMAT_VERSION:
         raise InputError(f"{store.folder} was written by a newer CropRL League. Upgrade to open it.")
-    plan: TuningPlan = store.fact("plan", TuningPlan)
+    plan: TuningPlan = store.fact(Plan.FACT, TuningPlan)
     return plan
 
 
