@@ -1,6 +1,5 @@
 """`debug`, `recorded` and `take_over`: a recorded game, played again with a bot."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -20,7 +19,7 @@ from croprl_league.progress import note
 from croprl_league.replays import replaying
 from croprl_league.replays.replay import Replay, as_replay
 from croprl_league.runner.bots.bot import Bot, BotSource, load_bot, load_bots
-from croprl_league.runner.bots.parameters import split_values
+from croprl_league.runner.bots.paths import own_path
 from croprl_league.runner.bots.record import safe_name
 from croprl_league.runner.bots.recorded import recorded_bot
 from croprl_league.runner.results import Match
@@ -92,8 +91,7 @@ def describe(departure: Departure) -> str:
 
 def _own_file(given: BotSource, bot: Bot) -> Path | None:
     """None for a bot that has no source file, such as an archive."""
-    if not isinstance(given, str | os.PathLike):
+    if not (path := own_path(given)):
         return None
-    path = Path(os.path.expanduser(split_values(os.fspath(given))[0]))
     path = path / bot.entry_label if path.is_dir() else path
     return path.resolve() if path.suffix.lower() == ".py" and path.is_file() else None

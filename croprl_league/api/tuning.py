@@ -19,7 +19,7 @@ from croprl_league.league.runs.resuming import check_as_planned, extended, resum
 from croprl_league.league.store import Store
 from croprl_league.league.tuning.ending import BEST_NAMES, end_search
 from croprl_league.league.tuning.outcome import Outcome, TuningVerdict, outcome
-from croprl_league.league.tuning.parameters import Requests, read_space
+from croprl_league.league.tuning.parameters import Requests, check_choices_have_their_files, read_space
 from croprl_league.league.tuning.playing import play_search, trial_rows
 from croprl_league.league.tuning.records import FEWEST_GAMES, TuningPlan, tuning_plan
 from croprl_league.league.tuning.space import Goal, Values
@@ -134,6 +134,7 @@ def tune(
     else:
         paired, bots = plan_comparison([bot], field, Question(deciding or "score", 0, False), 0, False, chosen)
         goal = Goal(read_space(bots[0], param), deciding or "score", most or DEFAULT_GAMES)
+        check_choices_have_their_files(bots[0], bot, goal.space)
         fields: dict[str, Any] = {"question": None, "challengers": 1, "goal": goal}
         plan = TuningPlan(**msgspec.structs.asdict(paired) | fields)
     run = Tuning(play_run(plan, bots, play_search, chosen, folder, earlier))

@@ -199,3 +199,12 @@ def test_a_longer_search_keeps_the_best_that_it_replaces(games, tmp_path):
     tuned("100 - 300 * (RISK - 0.7) ** 2", max_games=32).best.write_text("# edited")
     assert crl.tune(resume="run", max_games=160).best.read_text().startswith("RISK = 0.")
     assert (tmp_path / "run/best-16.py").read_text() == "# edited"
+
+
+def test_a_choice_may_not_name_a_file_that_its_candidate_would_lack(games, tmp_path):
+    for name in "a.txt", "b.txt":
+        (tmp_path / name).write_text("1")
+    with pytest.raises(crl.InputError, match=r"MODE=b.*# croprl: include b\.txt"):
+        tuned("int(open(f'{MODE}.txt').read())", "MODE=a,b")
+    assert not games.matches and not (tmp_path / "run").exists()
+    assert tuned("int(open(f'{MODE}.txt').read())  # croprl: include b.txt", "MODE=a,b", max_games=16).finished

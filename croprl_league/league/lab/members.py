@@ -1,11 +1,9 @@
 """A lab's bots: adding them, finding them and retiring them."""
 
-import os
 import subprocess
 import time
 from dataclasses import replace
 from itertools import count
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -15,7 +13,7 @@ from croprl_league.league.bot_copies import keep_bot
 from croprl_league.league.conditions import Conditions
 from croprl_league.league.store import Store
 from croprl_league.runner.bots.bot import Bot
-from croprl_league.runner.bots.parameters import split_values
+from croprl_league.runner.bots.paths import own_path
 from croprl_league.runner.bots.record import safe_name
 
 LAB = "lab"  # the fact of the store that holds a lab's conditions
@@ -102,14 +100,11 @@ def _now() -> str:
 
 def _commit(given: object) -> str | None:
     """Only `rev-parse` is run: `git status` would run programs that a downloaded repository names."""
-    if not isinstance(given, str | os.PathLike):
+    if not (path := own_path(given)):
         return None
+    command, folder = ["git", "rev-parse", "--verify", "HEAD"], path if path.is_dir() else path.parent
     try:
-        path = Path(os.path.expanduser(split_values(str(given))[0]))
-        command = ["git", "rev-parse", "--verify", "HEAD"]
-        found = path.exists() and subprocess.run(
-            command, cwd=path if path.is_dir() else path.parent, capture_output=True, text=True, timeout=10, check=True
-        )
+        found = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=10, check=True)
     except (OSError, subprocess.SubprocessError):  # there is no git, or no repository
         return None
-    return found.stdout.strip() if found else None
+    return found.stdout.strip()

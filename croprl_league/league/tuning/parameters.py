@@ -12,6 +12,7 @@ from croprl_league.league.options import listed
 from croprl_league.league.tuning.space import Choice, Parameter, Range
 from croprl_league.runner.bots.bot import Bot
 from croprl_league.runner.bots.parameters import constants, with_parameters
+from croprl_league.runner.bots.paths import bot_at, own_path
 from croprl_league.text import printable
 
 Requests = str | Iterable[str] | Mapping[str, Any]
@@ -43,6 +44,22 @@ def read_space(bot: Bot, given: Requests) -> list[Parameter]:
     return [space[name] for name in originals if name in space]
 
 
+def check_choices_have_their_files(bot: Bot, source: object, space: Iterable[Parameter]) -> None:
+    """Candidates have only the original's files, which follow from its own values: WEIGHTS = "a.npy" omits b.npy."""
+    path = own_path(source)
+    if not path or not (path.is_dir() or path.suffix.lower() in (".py", ".ipynb")):
+        return
+    for one in space:
+        for option in filter(lambda each: isinstance(each, str), one.options if isinstance(one, Choice) else []):
+            if missing := bot_at(path, {**bot.parameters, one.name: option}).files.keys() - bot.files.keys():
+                raise InputError(
+                    printable(
+                        f"With --param {one.name}={option:.60}, {bot.name} needs a file that it doesn't bring now. "
+                        f"Add this line to its source: # croprl: include {min(missing)}"
+                    )
+                )
+
+
 def _split(text: object) -> tuple[str, str]:
     name, _, request = str(text).partition("=")
     return name.strip(), request.strip()
@@ -57,18 +74,24 @@ def _parameter(bot: Bot, name: str, original: Any, request: Any) -> Parameter:
     if isinstance(request, tuple) and type(original) in (int, float, type(None)):
         return _range(bot, name, original, request, shown)
 
-    def as_set(value: Any) -> Any:
-        return with_parameters(bot, {name: value}).parameters[name]
-
     if len(request := listed(request)) > MOST_CHOICES:
         raise InputError(f"{shown} has over {MOST_CHOICES} choices. Give fewer, or a range.")
-    options = [as_set(value) for value in request]
+    options = [_as_stored(bot, name, value) for value in request]
     if is_typed and any(repr(value) in map(repr, options[:index]) for index, value in enumerate(options)):
         raise InputError(f"{shown} repeats a choice. Commas part the choices, so write numbers as 0.5 and 1000.")
     options = [value for index, value in enumerate(options) if value not in options[:index]]
     if len(options) < 2:
         raise InputError(f"{shown} leaves nothing to search. {_FORMS}")
-    return Choice(name, as_set(repr(original) if isinstance(original, str) else original), options)
+    return Choice(name, _as_stored(bot, name, repr(original) if isinstance(original, str) else original), options)
+
+
+def _as_stored(bot: Bot, name: str, given: Any) -> Any:
+    """As JSON, or as Python's text where JSON would change it: {1: 0.5} would come back as {"1": 0.5}."""
+    changed = with_parameters(bot, {name: given})
+    with contextlib.suppress(InputError):
+        if with_parameters(bot, {name: changed.parameters[name]}).digest == changed.digest:
+            return changed.parameters[name]
+    return repr(constants(changed)[name])
 
 
 def _from_text(text: str, original: Any) -> tuple[Any, ...] | list[Any]:

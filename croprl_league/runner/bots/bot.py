@@ -91,7 +91,7 @@ def _load_text(text: str, game: Game) -> tuple[Bot, Origin]:
         return _recorded(path, values, game), Path(os.path.abspath(path)).parts
     if "@" in path.name and not path.exists() and os.path.exists(before := text.rpartition("@")[0]):
         raise InputError(f"Can't read the values in {shown(text)}. Write them as in: {shown(before)}@RISK=0.3,DEPTH=2")
-    bot = bot_at(path, {name.rpartition(".")[2]: value.strip("'\"") for name, value in values.items()})
+    bot = bot_at(path, values)
     origin = Path(os.path.abspath(path.parent if path.name.lower() == ENTRY else path))
     return with_parameters(bot, values), origin.parts
 

@@ -1,6 +1,7 @@
 """A bot from a path or an upload: a .py file, a notebook, a folder or an archive."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import IO
 
@@ -10,13 +11,23 @@ from croprl_league.runner.bots.files.archives import ARCHIVE_ENDING, read_archiv
 from croprl_league.runner.bots.files.contents import SIZE_LIMIT, Contents, no_entry, shown
 from croprl_league.runner.bots.files.folders import is_workplace, read_folder
 from croprl_league.runner.bots.files.notebooks import read_notebook
+from croprl_league.runner.bots.parameters import split_values
 from croprl_league.runner.bots.record import Bot, make_bot
 from croprl_league.runner.bots.usage.entry import trace_file, trace_notebook
 from croprl_league.runner.guest.loading import ENTRY
 
 
-def bot_at(path: Path, overrides: dict[str, str]) -> Bot:
-    """`overrides` are new values for its constants, which may name other files."""
+def own_path(given: object) -> Path | None:
+    """The file or folder that a BOT names, without its values. None for a function, a URL or a bundled bot."""
+    if not isinstance(given, str | os.PathLike):
+        return None
+    path = os.path.expanduser(split_values(os.fspath(given))[0])
+    return Path(path) if os.path.exists(path) else None
+
+
+def bot_at(path: Path, values: Mapping[str, object]) -> Bot:
+    """`values` are new ones for its constants, which may name other files. They are not written into it."""
+    overrides = {name.rpartition(".")[2]: str(value).strip("'\"") for name, value in values.items()}
     if path.is_dir():
         folder, names = path.resolve(), sorted(os.listdir(path))
         entry = Contents(dict.fromkeys((name for name in names if not name.startswith(".")), b"")).entry()

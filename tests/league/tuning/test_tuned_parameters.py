@@ -8,6 +8,7 @@ from croprl_league.errors import InputError
 from croprl_league.league.tuning.parameters import read_space
 from croprl_league.league.tuning.space import Choice, Parameter, Range
 from croprl_league.runner.bots.bot import make_bot
+from croprl_league.runner.bots.parameters import constants, with_parameters
 
 SOURCE = 'RISK = 0.5\nHOLD = 3\nMODE = "calm"\nBOLD = False\nPLAN = (1, 2)\nCAP = None\ndef agent(obs): return 0\n'
 BOT = make_bot("mybot", {"main.py": SOURCE.encode()})
@@ -76,3 +77,21 @@ def test_every_position_is_a_value_in_the_range_and_leads_back_to_it(low, ratio,
     value = one.value(at)
     assert low <= value <= high and isinstance(value, int) == whole
     assert one.value(one.position(value)) == value if whole else one.position(value) == pytest.approx(at, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("original", "choices"),
+    [
+        ({1: 0.5}, [{1: 0.5}, {1: 1.0, 2: 0.0}]),
+        ([(1, 2)], [[(1, 2)], [(3, 4)]]),
+        ({(1, 2)}, [{(1, 2)}, {(3, 4)}]),
+        (None, [None, (1, 2)]),
+        ({"a": 1}, [{"a": 1}, {"a": (2, 3)}]),
+    ],
+)
+def test_a_choice_reaches_the_bot_as_it_was_given_though_json_cannot_hold_it(original, choices):
+    bot = make_bot("mybot", {"main.py": f"TABLE = {original!r}\n".encode()})
+    for request in {"TABLE": choices}, f"TABLE={repr(choices)[1:-1]}":
+        stored = msgspec.json.decode(msgspec.json.encode(*read_space(bot, request)), type=Parameter)
+        assert [constants(with_parameters(bot, {"TABLE": one}))["TABLE"] for one in stored.options] == choices
+        assert stored.original == stored.options[0]
