@@ -11,7 +11,7 @@ from croprl_league.hosting.entrants import entries, quota, submissions, teams
 from croprl_league.hosting.errors import NotAllowed, OverQuota, TooLarge
 from croprl_league.hosting.storage import creation
 from croprl_league.hosting.storage.database import League
-from tests.leagues import CRASH, enter, play, scoring, states, tables, zipped
+from tests.leagues import CRASH, MadeUp, enter, play, running, scoring, states, tables, until, zipped
 
 
 def tarred(name, content=b"", **fields):
@@ -130,3 +130,16 @@ def test_what_is_disabled_neither_plays_nor_submits(league):
     assert not {ant, bee} & {bot for table in tables(league) for bot in table}
     entries.set_bot_disabled(league, ant, False)
     assert states(league, ant, bee) == ["active", "disabled"]
+
+
+def test_a_failed_bot_that_is_sent_again_with_a_run_bit_plays_with_it(league, monkeypatch):
+    executor = MadeUp(broken=["Ants/bot v1"])
+    with running(league, monkeypatch, executor):
+        bot = enter(league, "Ants", tarred("main.py", scoring(1), mode=0o644), "bot.tar.gz")
+        until(lambda: states(league, bot) == ["failed"])
+        executor.broken = []
+        assert enter(league, "Ants", mended := tarred("main.py", scoring(1), mode=0o755), "bot.tar.gz") == bot
+        until(lambda: states(league, bot) == ["active"])
+    first, *later = (one for match in executor.matches for one in match.bots if one.name == "Ants/bot v1")
+    assert not first.executables and {one.executables for one in later} == {frozenset({"main.py"})}
+    assert entries.upload_of(league, bot) == ("bot.tar.gz", mended)

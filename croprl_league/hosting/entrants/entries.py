@@ -45,6 +45,11 @@ def add_entry(league: League, team: int | None, bot: Bot, filename: str, content
     return bot_id
 
 
+def replace_upload(league: League, bot: int, filename: str, content: bytes) -> None:
+    """With one of the same digest. That leaves out run bits, and a missing one may be why the bot failed."""
+    league.db.execute("UPDATE uploads SET filename = ?, content = ? WHERE bot = ?", (filename, content, bot))
+
+
 def with_digest(league: League, team: int | None, digest: str) -> int | None:
     query = "SELECT bot FROM entries JOIN bots ON id = bot WHERE team IS ? AND digest = ?"
     bot: int | None = league.value(query, team, digest)

@@ -97,6 +97,8 @@ def _enter(league: League, team: int, filename: str, content: bytes, sent_at: fl
         if receipt := _unchanged(league, bot_id):
             return receipt
         quota.check_left(league, team)
+        if bot_id:
+            entries.replace_upload(league, bot_id, filename, content)
         bot_id = bot_id or entries.add_entry(league, team, bot, filename, content, VALIDATING)
         entries.set_state(league, bot_id, VALIDATING)
         league.db.execute("INSERT INTO submissions (bot, submitted_at) VALUES (?, ?)", (bot_id, sent_at))

@@ -51,6 +51,7 @@ class Planner:
         if waiting is None:
             return None
         season = seasons.get_season(league)
+        self._bots.pop(waiting.bot, None)  # its upload may have been replaced
         bots = [waiting.bot, *[validation.opponent(league) or waiting.bot] * (season.players - 1)]
         matches = self._matches(season, bots, draw_seed())
         validation.mark_started(league, waiting.submission)
