@@ -13,6 +13,7 @@ from croprl_league.cli.main import main
 from croprl_league.config import climates
 from croprl_league.league.options import Options
 from tests.commands import ROOT, invoke
+from tests.made_up import result, store_of
 
 SHORT = {"config": {"maxMonths": 6}, "workers": 1}
 SCRIPT = """
@@ -159,3 +160,9 @@ def test_every_name_of_a_result_on_that_page_exists():
 def test_importing_the_package_loads_nothing_heavy():
     script = "import sys, croprl_league; print(sorted({'numpy', 'pandas', 'click'} & sys.modules.keys()))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+def test_its_report_in_a_notebook_says_whether_replays_were_kept(run, tmp_path):
+    assert "No replays were kept" not in run._repr_html_()
+    store_of(tmp_path, [result(1, {"a": 1, "b": 2})]).close()
+    assert "No replays were kept" in crl.open_run(tmp_path)._repr_html_()
