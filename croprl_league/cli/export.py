@@ -23,7 +23,7 @@ _FORMATS = ("csv", "json", "parquet", "npz", "jsonl")
     type=click.Choice(["games", "standings", "accounts", "teams", "trials", "steps", "chats"], case_sensitive=False),
     help="A row for each seat of each game, bot, line of accounts, team, game of tune, replay step, or chat.",
 )
-@click.option("--season", type=click.IntRange(1), metavar="N", help="Of a league.  [default: the latest]")
+@click.option("--season", type=click.IntRange(1, 10**9), metavar="N", help="Of a league.  [default: the latest]")
 @click.option("--bot", multiple=True, metavar="NAME", help="Of chats: only this bot's moves. Repeatable.")
 @click.option("--out", type=shared.FOLDER, metavar="FILE", help="A new file.  [default: standard output]")
 def command(
@@ -39,11 +39,13 @@ def command(
     if table == "chats" or kind == "jsonl":
         if table not in (None, "chats") or kind not in (None, "jsonl"):
             raise InputError("Chats, and nothing else, are written as JSONL: --table chats --out chats.jsonl")
+        _refuse_season(season, "Chats")
         return _export_chats(source, bot, out)
     if bot:
         raise InputError("--bot goes only with --table chats.")
     kind = kind or "csv"
     if table == "steps" or (not table and (source.is_file() or kind in ("parquet", "npz"))):
+        _refuse_season(season, "Steps")
         return _export_steps(source, kind, out)
     if kind in ("parquet", "npz"):
         raise InputError(f"Only --table steps can be written as {kind}. Use CSV or JSON.")
@@ -57,6 +59,11 @@ def command(
             return print_json(head, file, **lists)
     with table_rows(source, table, season) as rows, _opened(out) as file:
         write_csv(rows, file)
+
+
+def _refuse_season(season: int | None, table: str) -> None:
+    if season:
+        raise InputError(f"{table} come from all the replays that a folder keeps. Leave out --season.")
 
 
 def _export_steps(source: Path, kind: str, out: Path | None) -> None:

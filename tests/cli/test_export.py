@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import pytest
 
-from tests.commands import run, run_json
+from tests.commands import invoke, run, run_json
 from tests.made_up import result, store_of
 
 
@@ -63,3 +63,8 @@ def test_a_folder_without_games(tmp_path, command):
     assert "holds no results" in run(command, ".", cwd=tmp_path, status=2).stderr
     store_of(tmp_path, []).close()
     assert "no finished game" in run(command, ".", cwd=tmp_path, status=2).stderr
+
+
+@pytest.mark.parametrize("table", ["steps", "chats"])
+def test_a_season_is_refused_where_it_would_be_ignored(played, table):
+    assert "Leave out --season" in invoke("export", played[0] / "run", "--table", table, "--season", 1, status=2).output
