@@ -1,4 +1,5 @@
 import ast
+import hashlib
 import sys
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 import croprl_league
 from croprl_league.errors import InputError
 from croprl_league.rl import FEATURE_NAMES, BatchEnv, export_bot
+from croprl_league.rl.export.bot_file import exported_policy
 from tests.rl.support import RICH, bot_arguments, load_agent, random_game, random_layers
 
 
@@ -57,3 +59,19 @@ def test_bad_networks_are_refused(tmp_path, layers, activation, message):
 def test_a_path_may_start_at_home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     assert export_bot(random_layers(len(FEATURE_NAMES), 15), "tanh", "~/bot.py") == tmp_path / "bot.py"
+
+
+def resealed(path, old, new):
+    """The file as another release would have written it."""
+    text, mark, seal = path.read_text("utf-8").replace(old, new, 1).rpartition("\n\n# While")
+    return f"{text}{mark}{seal.rpartition(' ')[0]} {hashlib.sha256(text.encode()).hexdigest()[:16]}\n".encode()
+
+
+def test_training_takes_the_weights_only_from_its_own_format_and_rules(tmp_path):
+    path = export_bot(random_layers(len(FEATURE_NAMES), 15), "tanh", tmp_path / "bot.py")
+    assert exported_policy(resealed(path, "(format 2)", "(format 2)"), "bot").activation == "tanh"
+    for old, new in ("(format 2)", "(format 1)"), ("rules 1.0.0", "rules 2.0.0"):
+        assert exported_policy(resealed(path, old, new), "bot") is None  # so it plays by its own code
+    path.write_bytes(resealed(path, "(format 2)", "(format 3)"))
+    with pytest.raises(InputError, match=r"bot is an exported policy of format 3.*Upgrade"):
+        BatchEnv(1, opponents=[str(path)])

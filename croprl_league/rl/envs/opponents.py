@@ -63,7 +63,7 @@ def _load_path(given: str) -> Any:
     if given.casefold() == ROUTINE:
         return ROUTINE
     bot = load_bot(given, load_game("croprl"))
-    return exported_policy(bot.files[ENTRY]) or bot
+    return exported_policy(bot.files[ENTRY], bot.name) or bot
 
 
 def _as_bot(given: Any) -> Any:

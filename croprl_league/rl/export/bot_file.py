@@ -18,7 +18,8 @@ from croprl_league.rl.export.policy import best_action
 from croprl_league.sim.names import RULES_VERSION
 from croprl_league.sim.state import Array
 
-_BOT = '''"""A trained CropRL policy. Written by croprl_league.rl.export_bot (format 2) for rules {version}."""
+FORMAT_VERSION = 2
+_BOT = '''"""A trained CropRL policy. Written by croprl_league.rl.export_bot (format {format}) for rules {rules}."""
 
 import base64
 import io
@@ -35,6 +36,7 @@ def agent(obs, config):
     return best_action(LAYERS, {activation!r}, obs, config, MEMORY)
 '''
 _SEAL = "\n\n# While the text above has this hash, training can play the weights directly: "
+_FIRST_LINE = re.compile(r"[^\n]*Written by croprl_league\.rl\.export_bot \(format (\d{1,9})\) for rules ([\d.]*\d)")
 _PARTS = re.compile(r'WEIGHTS = """([^"]*)""".*best_action\(LAYERS, \'(tanh|relu)\'', re.DOTALL)
 
 
@@ -54,7 +56,11 @@ def export_bot(layers: Sequence[tuple[Any, Any]], activation: str, path: str | o
     np.savez(archive, *_checked(layers))
     weights = base64.encodebytes(archive.getvalue()).decode()
     text = _BOT.format(
-        version=RULES_VERSION, source=standalone_source(best_action), weights=weights, activation=activation
+        format=FORMAT_VERSION,
+        rules=RULES_VERSION,
+        source=standalone_source(best_action),
+        weights=weights,
+        activation=activation,
     )
     path = Path(os.path.expanduser(path))
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -62,9 +68,21 @@ def export_bot(layers: Sequence[tuple[Any, Any]], activation: str, path: str | o
     return path
 
 
-def exported_policy(source: bytes) -> Policy | None:
-    """The network in a file that `export_bot` wrote and nobody has edited since. None of its code is run."""
-    text, _, seal = source.decode("utf-8-sig", "replace").replace("\r\n", "\n").rpartition(_SEAL)
+def exported_policy(source: bytes, name: str) -> Policy | None:
+    """The network in a file that `export_bot` wrote and nobody has edited since. None of its code is run.
+
+    A file of an older format, or for other rules, has none: its own code must play it.
+    """
+    whole = source.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    written = _FIRST_LINE.match(whole)
+    if written and int(written[1]) > FORMAT_VERSION:
+        raise InputError(
+            f"{name} is an exported policy of format {written[1]}, and this release reads up to {FORMAT_VERSION}. "
+            "Upgrade croprl-league to train against it."
+        )
+    if not written or (int(written[1]), written[2]) != (FORMAT_VERSION, RULES_VERSION):
+        return None
+    text, _, seal = whole.rpartition(_SEAL)
     if seal.strip() != _digest(text) or not (parts := _PARTS.search(text)):
         return None
     arrays = list(np.load(io.BytesIO(base64.b64decode(parts[1]))).values())
