@@ -6,6 +6,7 @@ import threading
 import time
 from email.utils import formatdate
 
+import numpy as np
 import pytest
 
 import croprl_league as crl
@@ -173,3 +174,10 @@ def test_waiting_games_overlap_and_so_do_the_seats_of_one_game(server, tmp_path,
     standing = crl.open_run(tmp_path / "run").standings.iloc[0]
     assert (standing.games, standing.fallbacks, standing.prompt_tokens) == (3, 0, 12 * 900)
     assert not together.broken
+
+
+def test_its_counts_are_whole_numbers_of_any_kind(server):
+    LanguageBot(memory_months=np.int64(0), retries=0)
+    for name, count in ("attempts", 0), ("attempts", True), ("retries", 1.5), ("memory_months", -1):
+        with pytest.raises(crl.InputError, match=f"{name} is {count}, but must be a whole number"):
+            LanguageBot(**{name: count})

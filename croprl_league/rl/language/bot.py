@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from croprl_league.errors import InputError
+from croprl_league.errors import InputError, whole_number
 from croprl_league.notes import annotate, outbox
 from croprl_league.rl.language.memory import DEFAULT_MONTHS, Memory
 from croprl_league.rl.language.prompts import chat_messages
@@ -17,6 +17,7 @@ from croprl_league.rl.language.server import ChatServer, NoReply, Reply, variabl
 from croprl_league.sim.names import ACTION_NAMES, WAIT
 
 _EMPTY = "empty answer"
+_MOST = 10**9  # of any count
 _PAUSE_AFTER_EMPTY = 0.25  # seconds
 
 
@@ -48,17 +49,17 @@ class LanguageBot:
         give_up_after: int = 5,
         **sampling: Any,
     ) -> None:
-        counts = ("memory_months", memory_months, 0), ("attempts", attempts, 1), ("retries", retries, 0)
-        for name, count, least in (*counts, ("give_up_after", give_up_after, 1)):
-            if not isinstance(count, int) or count < least:
-                raise InputError(f"{name} is {count!r:.80}, but must be a whole number of at least {least}.")
+        memory_months = whole_number("memory_months", memory_months, 0, _MOST)
+        retries = whole_number("retries", retries, 0, _MOST)
+        self._attempts = whole_number("attempts", attempts, 1, _MOST)
+        self._give_up_after = whole_number("give_up_after", give_up_after, 1, _MOST)
         url, model = url or variable("URL"), model or variable("MODEL")
         if not (url and model):
             raise InputError("Set CROPRL_LLM_URL and CROPRL_LLM_MODEL, and --trust this bot.")
         self._server = ChatServer(url, retries)
         self._request = {name: value for name, value in sampling.items() if value is not None} | {"model": model}
         self._memories = defaultdict[int, Memory](partial(Memory, memory_months))  # env.run may seat one bot twice
-        self._attempts, self._give_up_after, self._silent_steps = attempts, give_up_after, 0
+        self._silent_steps = 0
 
     def __call__(self, obs: Mapping[str, Any], config: Mapping[str, Any]) -> Any:
         deadline = time.monotonic() + 0.9 * config["actTimeout"] + 0.5 * obs["remainingOverageTime"]
