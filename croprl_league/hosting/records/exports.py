@@ -77,7 +77,7 @@ def _seat_rows(league: League, season: Season) -> Iterator[Json]:
             key
             | {"score": seat.score, "status": seat.status, "illegal_actions": illegal}
             | {"failed_at_step": failure and failure.step, "error": failure and failure.message}
-            | {"replay": league.path(game.replay)}
+            | {"replay": league.path(game.replay), "fallbacks": sum(seat.details.fallbacks.values())}
         )
 
 

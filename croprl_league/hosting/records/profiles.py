@@ -19,7 +19,7 @@ from croprl_league.stats.glicko import Skill
 _HISTORY_POINTS = 120
 _OPPONENTS = 50
 _TEAM_BOTS = 100
-_GAMES_FOR_ILLEGAL_ACTIONS = 50
+_LATEST_GAMES = 50  # in which illegal actions and fallbacks are counted
 
 
 def owns(viewer: Holder | None, team: int | None) -> bool:
@@ -34,7 +34,8 @@ def bot_profile(league: League, bot: int, season: Season, viewer: Holder | None)
                WHERE bot = ? ORDER BY id DESC LIMIT 1"""
     (latest,) = league.rows(query, bot) or [{}]
     retired, on_ladder = latest.pop("retired", None), ladder_row(league, season, bot)
-    history = _history(league, bot, season)
+    history, seats = _history(league, bot, season), _latest_seats(league, bot, season, latest.get("game"))
+    counts_illegal = load_game(league.game).counts_illegal_actions
     if on_ladder:  # a refit may have moved it since its last game
         history[-1:] = [{key: on_ladder[key] for key in ("games", "rating", "rating_interval")}]
     profile |= {
@@ -46,8 +47,10 @@ def bot_profile(league: League, bot: int, season: Season, viewer: Holder | None)
         "opponents": _opponents(league, bot, season),
         "queue_place": queue_places(league).get(bot) if profile["state"] == VALIDATING else None,
         "retired_bot": retired and get_entry(league, retired),
-        "illegal_actions": _illegal_actions(league, bot, season, latest.get("game")),
+        "illegal_actions": _by_reason([seat.illegal for seat in seats]) if counts_illegal else None,
     }
+    if owns(viewer, profile["team_id"]):  # they are a part of its notes
+        profile["fallbacks"] = _by_reason([seat.fallbacks for seat in seats])
     if owns(viewer, profile["team_id"]) and latest.get("game"):
         profile["validation"] = latest
     return profile
@@ -71,19 +74,18 @@ def team_profile(league: League, team: int, season: Season, viewer: Holder | Non
     return profile
 
 
-def _illegal_actions(league: League, bot: int, season: Season, validation: int | None) -> Json | None:
-    """In its latest games of the season, with its validation. None if the game doesn't count them."""
-    if not load_game(league.game).counts_illegal_actions:
-        return None
+def _latest_seats(league: League, bot: int, season: Season, validation: int | None) -> list[SeatDetails]:
+    """In its latest games of the season, with its validation."""
     rows = league.db.execute(
         """SELECT details FROM seats JOIN games ON id = game JOIN seat_details USING (game, seat)
            WHERE bot = ? AND (+series IN (?, ?) OR game = ?) ORDER BY game DESC LIMIT ?""",
-        (bot, season.ladder_series, season.final_series, validation, _GAMES_FOR_ILLEGAL_ACTIONS),
-    ).fetchall()
-    counts = sum(
-        (Counter(msgspec.json.decode(details, type=SeatDetails).illegal) for (details,) in rows), Counter[str]()
+        (bot, season.ladder_series, season.final_series, validation, _LATEST_GAMES),
     )
-    return {"games": len(rows), "by_reason": dict(counts.most_common())}
+    return [msgspec.json.decode(details, type=SeatDetails) for (details,) in rows]
+
+
+def _by_reason(games: list[dict[str, int]]) -> Json:
+    return {"games": len(games), "by_reason": dict(sum(map(Counter, games), Counter[str]()).most_common())}
 
 
 def _history(league: League, bot: int, season: Season) -> list[Json]:

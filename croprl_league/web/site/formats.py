@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from markupsafe import Markup
 
+from croprl_league.league.results.fallbacks import in_words
 from croprl_league.league.results.formatting import amount, counted
 
 
@@ -27,4 +28,5 @@ FILTERS: dict[str, Callable[..., str]] = {
     "ordinal": _ordinal,
     "moment": _moment,
     "counted": counted,
+    "fallbacks": in_words,
 }

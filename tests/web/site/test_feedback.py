@@ -12,6 +12,7 @@ import pytest
 
 from croprl_league.hosting.competition import seasons
 from croprl_league.hosting.entrants import entries, teams
+from croprl_league.hosting.records.exports import league_tables
 from croprl_league.hosting.storage import creation
 from croprl_league.league.executors.local import LocalExecutor
 from croprl_league.web.site.app import create_app
@@ -178,3 +179,24 @@ def test_the_rules_page_gets_a_team_started(site, tmp_path):
     code += "print(paths.BUNDLED, 'starter' in g.bundled_bots(), 'glut' in g.climates, len(g.rulebook()) > 999)"
     said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
     assert said.strip() == f"{tmp_path.resolve() / 'croprl_league' / 'bundled'} True True True"
+
+
+class FallingBack(MadeUp):
+    def _seat(self, bot, chance):
+        seat = super()._seat(bot, chance)
+        seat.fallbacks = {"<my secret plan> failed": 2} if bot.name.startswith("Ants") else {}
+        return seat
+
+
+def test_a_bots_fallbacks_are_counted_for_its_team_and_the_organiser_alone(site, league):
+    bot = enter(league, "Ants", scoring(1))
+    play(league, 0, FallingBack())
+    for client in site.ants, site.organiser:
+        assert "last 1 game it played 2 fallbacks: <my secret plan> failed (2)" in text(client.get(f"/bots/{bot}"))
+    for client in site.bees, site.visitor:
+        assert not re.search(
+            "fallback|secret", client.get(f"/bots/{bot}").text + client.get(f"/api/v1/bots/{bot}").text
+        )
+    play(league, 10, FallingBack())
+    counts = {(row["team"], row["fallbacks"]) for row in league_tables(league)["games"]}
+    assert counts == {("Ants", 2), ("House", 0)}
