@@ -3,6 +3,7 @@
 import json
 import math
 from collections import Counter
+from statistics import fmean
 
 import pytest
 
@@ -33,12 +34,22 @@ def ratings(lab):
 def test_a_run_places_everyone_and_then_a_newcomer_plays_every_game(lab):
     standings = lab.run().standings
     assert standings.games.min() >= 60 and standings.rating.mean() == pytest.approx(1500, abs=0.1)
-    truth = [1500 + 50 * (int(name[1]) - 3.5) for name in standings.bot]
-    held = sum(low <= true <= high for true, (low, high) in zip(truth, standings.rating_interval, strict=True))
-    assert held >= 6  # eight true 95% intervals do so 99.4% of the time
     before = len(lab.games)
     lab.add(bot_of_strength("new", 201))
     assert ["new" in bots for bots in lab.run().games.bots[before:]] == [True] * 60
+
+
+def test_intervals_are_as_wide_as_the_errors_of_the_ratings(tmp_path, executor):
+    """A lab's eight errors go together, so it takes many labs. Each bound is about three standard errors out."""
+    errors = []  # as shares of their margins
+    for seed in range(40):
+        lab = crl.Lab(tmp_path / str(seed))
+        lab.add([bot_of_strength(f"b{n}", 50 * n) for n in range(8)], seed=seed)
+        for row in lab.run().findings.ranking.standings:
+            truth = 1500 + 50 * (int(row.bot[1]) - 3.5)
+            errors.append((row.rating - truth) / (row.rating_interval[1] - row.rating))
+    assert fmean(abs(error) <= 1 for error in errors) >= 0.9
+    assert 1.96 * math.sqrt(fmean(error**2 for error in errors)) == pytest.approx(1, abs=0.2)  # nor too wide
 
 
 def test_the_scale_stays_as_strong_bots_come_and_weak_ones_go(lab):
