@@ -48,7 +48,9 @@ def test_a_season_with_no_server(tmp_path):
 
 
 @needs_confinement
-def test_against_a_server(tmp_path):
+def test_against_a_server(tmp_path, monkeypatch):
+    (tmp_path / "netrc").write_text("default login me password secret\n")  # which must not take the token's place
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
     with serving(tmp_path / "cup", "--workers", "1", *SHORT, stderr=subprocess.PIPE) as server:
         url = address_in(greeting(server))
         assert url.startswith("http://127.0.0.1:")
@@ -80,7 +82,7 @@ def test_against_a_server(tmp_path):
 
 @pytest.mark.parametrize("command", ["serve", "run"])
 def test_it_refuses_where_bots_cannot_be_confined(tmp_path, monkeypatch, command):
-    monkeypatch.setattr("croprl_league.runner.process.child.sandbox_problem", lambda: "this kernel has no Landlock")
+    monkeypatch.setattr("croprl_league.hosting.play.machines.sandbox_problem", lambda: "this kernel has no Landlock")
     assert "can't be confined here: this kernel has no Landlock" in league(command, "cup", status=2)
     assert "No such option" in league(command, "cup", "--no-sandbox", status=2)
     assert not (tmp_path / "cup").exists()
@@ -149,7 +151,7 @@ def test_a_class_from_its_list_to_its_grades(tmp_path):
 @pytest.fixture
 def backed_up(tmp_path, monkeypatch):
     """A league of five games, with a backup of the first three as the site names it. Games are made up."""
-    monkeypatch.setattr("croprl_league.cli.league.hosting.ladder_from", lambda folder, _: Ladder(folder, MadeUp))
+    monkeypatch.setattr("croprl_league.hosting.play.machines.ladder_on", lambda folder, _: Ladder(folder, MadeUp))
     with new_league(tmp_path / "cup") as cup:
         play(cup, 3)
         backup.copy_database(cup, tmp_path / "2030-06-01-results.sqlite")
@@ -196,3 +198,9 @@ def test_a_released_league_in_a_read_only_folder_is_read_and_left_alone(tmp_path
         assert "Équipe Maïs" in league(command, "cup")
     assert "read-only" in league("invite", "cup", "Ants", status=2)
     assert (tmp_path / "cup" / "results.sqlite").read_bytes() == before
+
+
+def test_a_submission_that_is_not_waited_for_plays_no_game(tmp_path):
+    with new_league(tmp_path / "cup") as cup:
+        assert "awaits its validation" in league("submit", "cup", "my bôt", "--team", "Ants", "--no-wait")
+        assert cup.last_game() == 0

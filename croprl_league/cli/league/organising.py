@@ -21,10 +21,11 @@ from croprl_league.errors import InputError
 def season(folder: Path, new: bool, name: str | None, **options: Any) -> None:
     """List the seasons, open a new one, or move the deadline (`none` lifts it)."""
     from croprl_league.hosting.competition import seasons
+    from croprl_league.hosting.storage.opening import proposal_from
 
     with open_league(folder, writing=new or bool(options["deadline"])) as league:
         if new:
-            seasons.open_season(league, league_shared.proposal_from(options, name))
+            seasons.open_season(league, proposal_from(shared.given(options), name))
         elif name or options["variant"] or options["config"]:
             raise InputError("Only a season's deadline can change. To open another season, add --new.")
         elif options["deadline"]:

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from croprl_league.cli import options as shared
-from croprl_league.cli.league.competing import print_standings, standings_of
-from croprl_league.cli.league.shared import folder_argument, open_league, season_option
+from croprl_league.cli.league.shared import folder_argument, open_league, season_option, standings_in
+from croprl_league.cli.printing.league import print_standings
 from croprl_league.cli.printing.output import print_json
 from croprl_league.errors import InputError
 from croprl_league.league.results.formatting import counted
@@ -56,7 +56,7 @@ def _set_disabled(folder: Path, team: str | None, bot: int | None, disabled: boo
     from croprl_league.hosting.competition import sanctions
     from croprl_league.hosting.entrants.teams import find_team
 
-    before = standings_of(str(folder))["season"]["disqualified"]
+    before = standings_in(folder)["season"]["disqualified"]
     with open_league(folder) as league:
         if team and not bot:
             sanctions.disable_team(league, find_team(league, team), disabled)
@@ -65,7 +65,7 @@ def _set_disabled(folder: Path, team: str | None, bot: int | None, disabled: boo
         else:
             raise InputError("Give either --team or --bot.")
     click.echo(f"{team or f'Bot {bot}'} is {'disabled' if disabled else 'enabled'}.")
-    if (board := standings_of(str(folder)))["season"]["disqualified"] != before:
+    if (board := standings_in(folder))["season"]["disqualified"] != before:
         print_standings(board, as_json=False)
 
 
@@ -81,7 +81,7 @@ def disqualify(folder: Path, name: str, season: int | None, undo: bool) -> None:
 
     with open_league(folder) as league:
         sanctions.disqualify_team(league, seasons.get_season(league, season), find_team(league, name), not undo)
-    print_standings(standings_of(str(folder), season), as_json=False)
+    print_standings(standings_in(folder, season), as_json=False)
 
 
 COMMANDS = integrity, disable, enable, disqualify

@@ -2,21 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from croprl_league.cli import options as shared
-from croprl_league.errors import InputError
 
 if TYPE_CHECKING:
-    from croprl_league.hosting.competition.seasons import Proposal
-    from croprl_league.hosting.play.ladder import Ladder
+    from croprl_league.games.interface import Json
     from croprl_league.hosting.storage.database import League
-
-_GAMES_NICENESS = 10  # so that pages answer promptly while games fill every core
 
 folder_argument = click.argument("folder", metavar="DIR", type=shared.FOLDER)
 
@@ -41,33 +36,12 @@ def open_league(folder: Path, writing: bool = True) -> "Iterator[League]":
         yield league
 
 
-def proposal_from(options: dict[str, Any], name: str | None = None) -> "Proposal":
-    """From `season_options`."""
-    from croprl_league.hosting.competition.seasons import Proposal, parse_deadline
-    from croprl_league.league.options import config_from
+def standings_in(folder: Path, season: int | None = None) -> "Json":
+    from croprl_league.hosting.clients.folder import FolderClient
 
-    return Proposal(name, options["variant"], parse_deadline(options["deadline"]), config_from(shared.given(options)))
+    return FolderClient(folder).standings(season)
 
 
-def check_confinement(options: dict[str, Any]) -> None:
-    """A cluster's workers are checked on connecting, and again before each game."""
-    from croprl_league.runner.process.child import sandbox_problem
-
-    if not options.get("scheduler") and (problem := sandbox_problem()):
-        raise InputError(
-            f"A league runs strangers' code, and bots can't be confined here: {problem}. "
-            "Host it on Linux 5.13 or later with libseccomp, or give --scheduler a cluster of such machines."
-        )
-
-
-def ladder_from(folder: Path, options: dict[str, Any]) -> "Ladder":
-    """From `machine_options`. Its bots are always confined."""
-    from croprl_league.hosting.play.ladder import Ladder
-    from croprl_league.league.executors.local import LocalExecutor
-    from croprl_league.league.options import cluster_from
-
-    check_confinement(options)
-    if options.get("scheduler"):
-        return Ladder(folder, lambda: cluster_from(shared.given(options), sandbox=True))
-    local = partial(LocalExecutor, sandbox=True, niceness=_GAMES_NICENESS)
-    return Ladder(folder, lambda: local(options["workers"]), open_spare=local)
+def say(line: str) -> None:
+    """On standard error, which leaves the output to the result."""
+    click.echo(line, err=True)

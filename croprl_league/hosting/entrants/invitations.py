@@ -18,8 +18,10 @@ def last_address(league: League) -> str | None:
     return address
 
 
-def remember_address(league: League, address: str) -> None:
+def open_at(league: League, address: str) -> str | None:
+    """Remember where the site is served. Returns a link for the organiser, unless they have had one."""
     league.set_fact(_ADDRESS, address)
+    return None if teams.has_token(league, None) else invitation(league, None, address)["link"]
 
 
 def invitation(league: League, team: int | None, address: str | None) -> Json:
