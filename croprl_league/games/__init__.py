@@ -1,9 +1,10 @@
 """The games that a league can play, behind one small interface."""
 
 from functools import cache
-from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
-from croprl_league.games.interface import Game
+if TYPE_CHECKING:  # bots' processes import parcels.py, and so this
+    from croprl_league.games.interface import Game
 
 # The games with a folder of their own. Each is imported on first use.
 REGISTRY = {
@@ -15,8 +16,10 @@ DEFAULT_GAME = FEATURED_GAMES[0]
 
 
 @cache
-def load_game(name: str) -> Game:
+def load_game(name: str) -> "Game":
     """A game of the registry, or any other game of kaggle-environments."""
+    from pkgutil import resolve_name
+
     name = name.casefold()
     if name in REGISTRY:
         game: Game = resolve_name(REGISTRY[name])()

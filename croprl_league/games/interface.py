@@ -33,10 +33,8 @@ class Episode(Protocol):
         """What this seat's bot sees now. Its nested values are the episode's own: copy them before any change."""
 
     def parcel(self, seat: int) -> Any:
-        """The observation, in the form that is cheapest to send as msgpack: itself, or (*values, head).
+        """The observation, in the form that is cheapest to send as msgpack: itself, or a tuple for one of parcels.py.
 
-        The head is the msgpack of (*the first keys' values, the msgpack of all the keys), and holds no list. A bot
-        decodes it only when it changes. The `values` are those of the other keys.
         A value that stays the same for several steps may be given as `lasting(value)`.
         """
         return self.observation(seat)

@@ -46,8 +46,12 @@ def seat_bots(
 def ask_seats(episode: Episode, table: Table, seats: dict[int, Seat], step: int) -> tuple[list[Any], dict[int, str]]:
     """The arguments of `episode.step`, from those of these seats that are to move. Their time is charged."""
     limit, statuses, overage = episode.configuration["actTimeout"], episode.statuses, episode.overage
-    asked = [index for index in seats if statuses[index] == ACTIVE]
-    table.take_turns([(seats[index], episode.parcel(index), limit + overage[index]) for index in asked], step)
+    asked = []
+    for index, seat in seats.items():
+        if statuses[index] == ACTIVE:
+            table.invite(seat, episode.parcel(index), step, limit + overage[index])
+            asked.append(index)
+    table.take_turns()
 
     actions, faults = [None] * len(statuses), {}
     for index in asked:

@@ -1,6 +1,6 @@
 """The compiled ways into the rules. Each takes a batch, `games` (n,) of GAME; one game is a batch of one."""
 
-from croprl_league.sim import actions, field, flow, luck, money
+from croprl_league.sim import actions, field, flow, luck, money, names
 from croprl_league.sim.compiling import kernel, rule
 from croprl_league.sim.state import Array, Game, record
 
@@ -36,12 +36,19 @@ def survey_games(games: Array, outlooks: Array) -> None:
 
 
 @kernel
-def play_games(games: Array, chosen: Array, outlooks: Array, journals: Array) -> None:
-    """Step, survey, and tell what happened in `journals`, (n,) of JOURNAL. One call costs less than three."""
+def play_games(games: Array, chosen: Array, outlooks: Array, journals: Array) -> bool:
+    """Step, survey, and tell what happened in `journals`, (n,) of JOURNAL. One call costs less than three.
+
+    False if any seat was refused, or has no legal action left.
+    """
+    smooth = True
     for index in range(len(games)):
         journals[index].length = 0
         flow.step(games[index], chosen[index], journals[index])
         _survey(games[index], outlooks[index])
+        for seat in range(games[index].players):
+            smooth &= games[index].farms[seat].refusal == names.LEGAL and outlooks[index, seat].legal_actions != 0
+    return smooth
 
 
 @rule

@@ -1,79 +1,34 @@
-"""Turns a game's record into observations, and observations back into a record."""
+"""Takes each seat's view from a game's record, and turns observations back into a record."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from croprl_league.games.croprl.rows import picker, row_reader
+import numpy as np
+
+from croprl_league.games.croprl.views import FARM_KEYS, PRICE_KEYS
 from croprl_league.games.interface import Json
 from croprl_league.sim import names
-from croprl_league.sim.state import FARM, GAME, Array
+from croprl_league.sim.engine import OUTLOOK
+from croprl_league.sim.state import GAME, Array
 
 CROPS = tuple(enumerate(names.CROP_NAMES))[1:]
 
-# Observation keys that are a farm's fields just as they are.
-FARM_KEYS = {
-    "current_water_level": "water",
-    "soil_nitrogen": "nitrogen",
-    "active_crop_type": "crop",
-    "crop_age_months": "age",
-    "crop_health": "health",
-    "stored_crop_type": "stored_crop",
-    "stored_amount": "stored_tons",
-    "stored_age_months": "stored_age",
-    "cash_balance": "cash",
-    "current_debt": "debt",
-    "loan_interest_rate": "loan_rate",
-    "current_land_price": "land_value",
-    "net_worth": "net_worth",
-    "months_overdrawn": "months_overdrawn",
-    "posts_this_month": "posts",
-    "total_penalties": "penalties",
-    "reward": "reward",
-}
-_NAMES = names.CROP_NAMES[1:]
-_COST_KEYS = [f"cost_seed_{crop}" for crop, _ in CROPS] + ["cost_irrigate", "cost_fertilize"]
-_PRICE_KEYS = [f"market_price_crop_{crop}" for crop, _ in CROPS]
-
-own_values, queue = picker(FARM, FARM_KEYS.values()), picker(FARM, ["queued"])
-public_values, refusal = picker(FARM, ["crop", "age", "standing"]), picker(FARM, ["refusal"])
-clock, _calendar = picker(GAME, ["step", "month", "slot", "ending"]), picker(GAME, ["month", "forecast", "inflation"])
+_GAME_WORDS, _OUTLOOK_WORDS = GAME.itemsize // 8, OUTLOOK.itemsize // 8
 
 
 class Observer:
-    """Reads one game."""
+    """Holds a batch of one game and its outlooks in one array of 8-byte words, so that one call takes every view."""
 
-    def __init__(self, games: Array, configuration: Json) -> None:
-        self._params = configuration["marketParams"]
-        self._costs = [configuration["cropParams"][name]["seedCost"] for name in _NAMES]
-        self._costs += configuration["costIrrigate"], configuration["costFertilize"]
-        self._markets = games["markets"][0, 1:]
-        self.game, self._market_rows = row_reader(games), row_reader(self._markets)
-        self.farms = row_reader(games["farms"][0, : games["players"][0]])
+    def __init__(self, players: int) -> None:
+        words = np.zeros(_GAME_WORDS + players * _OUTLOOK_WORDS, np.int64)
+        self.games, self.outlooks = _as_records(words)
+        self._words, self._shown = words, _shown_words(players)
+        self._markets = self.games["markets"][0, 1:]
 
-    def month(self) -> Json:
-        """The shared keys that change only at a month end."""
-        month, forecast, inflation = _calendar(*self.game())
-        spots, backlogs, prices, tons, levels, _, phases, _ = zip(*self._market_rows())
-        seen = {
-            "months_elapsed": month,
-            "current_month": month % 12 + 1,
-            "current_season": names.SEASON_NAMES[names.SEASON_OF_MONTH[month % 12]],
-            "expected_rainfall": forecast,
-            "inflation_factor": inflation,
-        }
-        seen.update(zip(_COST_KEYS, map(inflation.__rmul__, self._costs)))
-        seen.update(zip(_PRICE_KEYS, spots))
-        seen["market"] = {
-            "params": self._params,
-            "last_clearing": {name: {"price": price, "tons": sold} for name, price, sold in zip(_NAMES, prices, tons)},
-            "backlog": dict(zip(_NAMES, backlogs)),
-            "hype": {
-                name: {"phase": names.HYPE_PHASE_NAMES[phases[crop - 1]], "level": levels[crop - 1]}
-                for crop, name in CROPS[names.FIRST_HYPE_CROP - 1 :]
-            },
-        }
-        return seen
+    def views(self) -> bytes:
+        """Each seat's in turn: see views.py."""
+        return self._words.take(self._shown).tobytes()
 
     def secrets(self) -> Json:
         """What the game needs and no observation shows, and the month's demand shock, for replay viewers."""
@@ -84,13 +39,35 @@ class Observer:
         }
 
 
-def by_crop(tons: Sequence[float]) -> dict[str, float]:
-    return {name: tons[crop] for crop, name in CROPS if tons[crop]}
+def _as_records(words: Array) -> tuple[Array, Array]:
+    return words[:_GAME_WORDS].view(GAME), words[_GAME_WORDS:].view(OUTLOOK)[None]
 
 
 @cache
-def action_ids(bits: int) -> tuple[int, ...]:
-    return tuple(action for action in range(names.ACTION_COUNT) if bits >> action & 1)
+def _shown_words(players: int) -> Array:
+    """Where each word of each seat's view comes from. It is read from a game whose every word holds its own place."""
+    (game,), (outlooks,) = _as_records(np.arange(_GAME_WORDS + players * _OUTLOOK_WORDS, dtype=np.int64))
+    markets, farms = game["markets"], game["farms"][:players]
+    month = _words(markets[1:], "spot") + _words(markets[1:], "backlog")
+    month += _words([game], "month", "forecast", "inflation") + _words(markets[1:], "cleared_price", "cleared_tons")
+    month += _words(markets[names.FIRST_HYPE_CROP :], "hype_phase", "hype_level")
+    clock, fields = _words([game], "step", "step", "slot", "ending"), _words(farms, "crop", "age", "standing")
+    return np.array(
+        [
+            _words([farm], *(field for field, _ in FARM_KEYS.values()))
+            + _words([outlook], "yield_potential", "interest_rate")
+            + clock
+            + _words([outlook], "legal_actions")
+            + _words([farm], "queued")[1:]
+            + month
+            + fields
+            for farm, outlook in zip(farms, outlooks, strict=True)
+        ]
+    )
+
+
+def _words(records: Any, *fields: str) -> list[int]:
+    return [word for record in records for field in fields for word in np.ravel(record[field]).view(np.int64).tolist()]
 
 
 def restore_world(games: Array, seen: Mapping[str, Any]) -> None:
@@ -101,7 +78,7 @@ def restore_world(games: Array, seen: Mapping[str, Any]) -> None:
     game.forecast, game.inflation = seen["expected_rainfall"], seen["inflation_factor"]
     for crop, name in CROPS:
         row, clearing = game.markets[crop], market["last_clearing"][name]
-        row.spot, row.backlog = seen[_PRICE_KEYS[crop - 1]], market["backlog"][name]
+        row.spot, row.backlog = seen[PRICE_KEYS[crop - 1]], market["backlog"][name]
         row.cleared_price, row.cleared_tons = clearing["price"], clearing["tons"]
         if hype := market["hype"].get(name):
             row.hype_phase, row.hype_level = names.HYPE_PHASE_NAMES.index(hype["phase"]), hype["level"]
@@ -113,7 +90,7 @@ def restore_world(games: Array, seen: Mapping[str, Any]) -> None:
 def restore_farm(games: Array, own: Mapping[str, Any]) -> None:
     """Set one farm exactly, from its own observation."""
     farm = games[0].farms[own["player"]]
-    for key, field in FARM_KEYS.items():
+    for key, (field, _) in FARM_KEYS.items():
         farm[field] = own[key]
     farm.queued[1:] = [own["queued_tons"].get(name, 0.0) for _, name in CROPS]
 

@@ -11,13 +11,17 @@ from croprl_league.runner.guest.wire import HEADER, NUMBER
 class Channel:
     def __init__(self, inward: int, outward: int) -> None:
         self.descriptors, self._inward, self._outward = (inward, outward), inward, outward
-        self._requests = unpacker()
+        self._requests, self._bytes_read = unpacker(), 0
 
     def receive(self) -> Any:
+        requests = self._requests
         while True:
-            for request in self._requests:
-                return request
-            self._requests.feed(os.read(self._inward, 2**16) or os._exit(0))  # at the pipe's end, the runner has gone
+            if requests.tell() < self._bytes_read:  # asking an empty one costs an exception
+                for request in requests:
+                    return request
+            data = os.read(self._inward, 2**16) or os._exit(0)  # at the pipe's end, the runner has gone
+            self._bytes_read += len(data)
+            requests.feed(data)
 
     def send(self, kind: int, body: bytes, seconds: float = 0.0) -> None:
         data = HEADER.pack(len(body), kind, seconds) + body

@@ -1,7 +1,7 @@
 """Decodes what a bot is given each step.
 
-Kaggle gives a bot fresh copies of everything. Decoding is most of a simple bot's time, so parts that the game marks
-as lasting are decoded once and shared between steps, until the bot first changes any of its inputs.
+Kaggle gives a bot fresh copies of everything. Decoding is most of a simple bot's time, so parts that stay the same
+are decoded once and shared between steps, until the bot first changes any of its inputs.
 """
 
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from typing import Any
 
 import msgpack
 
+from croprl_league.games.parcels import READERS, Reader
 from croprl_league.structs import Struct, struct_maker
 
 _KEPT = 4096  # Kaggriculture has a value for each tile
@@ -52,37 +53,23 @@ class Inputs:
         """The bot takes the first `count` of the observation and the configuration."""
         self._packed_configuration, self._raw_path, self._count = packed_configuration, raw_path, count
         self._configuration: Any = None
-        self._head, self._packed_keys = b"", b""
-        self._head_keys = self._keys = tuple[str, ...]()
-        self._blank: dict[str, Any] = {}  # has every key, and the head's values
+        self._reader: Reader | None = None
 
     def arguments(self, parcel: Any) -> tuple[Struct, ...]:
         """From what `Episode.parcel` gave."""
-        if type(parcel) is list:
-            if parcel[-1] != self._head or _changed:
-                self._take_head(parcel[-1], len(parcel) - 1)
-            merged = self._blank.copy()
-            merged.update(zip(self._keys, parcel))
-            parcel = _make(merged)
         if _changed:
             _decode_once.cache_clear()
-        if self._count < 2:
-            return (parcel,) if self._count else ()
-        if _changed or self._configuration is None:
+        if self._configuration is None or (_changed and self._count == 2):
             self._configuration = _decode(0, self._packed_configuration)
             if self._raw_path:
                 dict.__setitem__(self._configuration, "__raw_path__", self._raw_path)  # as env.run adds it
-        return parcel, self._configuration
-
-    def _take_head(self, head: bytes, others: int) -> None:
-        """It is not kept as lasting values are: it never comes back."""
-        self._head = head
-        *values, packed_keys = msgpack.unpackb(head, object_hook=_make, ext_hook=_decode_once, use_list=False)
-        if packed_keys != self._packed_keys:
-            keys = msgpack.unpackb(packed_keys, use_list=False)
-            self._packed_keys, self._head_keys, self._keys = packed_keys, keys[:-others], keys[-others:]
-            self._blank = dict.fromkeys(keys)
-        self._blank.update(zip(self._head_keys, values))
+        if type(parcel) is list:
+            if self._reader is None:
+                self._reader = READERS[parcel[0]](self._configuration, _make)
+            elif _changed:
+                self._reader.forget()
+            parcel = _make(self._reader.read(parcel))
+        return (parcel, self._configuration)[: self._count]
 
 
 def check_lists() -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from msgpack import packb
 
 from croprl_league.agents import agent_in
+from croprl_league.games.parcels import READERS
 from croprl_league.runner.guest.channel import Channel
 from croprl_league.runner.guest.inputs import Inputs
 from croprl_league.runner.guest.serving import answer_steps
@@ -19,11 +20,11 @@ _TIMES = 10  # Python 3.11 rewrites a function after eight calls
 
 def warm_up() -> None:
     requests, replies = os.pipe(), os.pipe()
-    steps = b"".join(packb([[step], packb([{"step": step}, packb(["first", "second"])])]) for step in range(_TIMES))
     home: Any = SimpleNamespace(notes={})
-    for _ in range(_TIMES):
-        os.write(requests[1], steps + packb(None))
-        channel, agent = Channel(requests[0], replies[1]), agent_in({"agent": lambda obs, config: obs.first.step})
-        answer_steps(agent, Inputs(packb({}), "main.py", agent.arguments), channel.receive(), 0, home, channel)
+    for configuration, parcels in [reader.samples() for reader in READERS.values()] * _TIMES:
+        os.write(requests[1], b"".join(map(packb, [*parcels, {"step": 0}, None])))
+        channel, agent = Channel(requests[0], replies[1]), agent_in({"agent": lambda obs, config: obs.step})
+        inputs = Inputs(packb(configuration), "main.py", agent.arguments)
+        answer_steps(agent, inputs, channel.receive(), 0, home, channel)
     for descriptor in *requests, *replies:
         os.close(descriptor)

@@ -51,6 +51,7 @@ class Seat:
         self.longest_reply = limits.ACTION_BYTES
         self._owed = 0.0
         self._log, self._remarks, self._inbox = Log(), set[str](), b""
+        self._received = bytearray(_CHUNK)  # a new one for each reply would cost more than reading it
 
     def inherit(self, opening: "Seat") -> None:
         """What was loaded once shows in every game as if it were loaded there: in the log, and on the clock."""
@@ -78,7 +79,8 @@ class Seat:
     def send(self, request: Any) -> None:
         data = _encode(request)
         try:
-            while data := data[self._requests.write(data) or 0 :]:
+            while (written := self._requests.write(data) or 0) < len(data):
+                data = data[written:]
                 if not _ready(self._requests, selectors.EVENT_WRITE, _SEND_SECONDS):
                     return self.fail(ERROR, "It stopped reading its observations.")
         except OSError:
@@ -86,17 +88,16 @@ class Seat:
 
     def read_reply(self) -> None:
         try:
-            data = self.replies.read(_CHUNK)
+            count = self.replies.readinto(self._received)
         except OSError:
-            data = b""
-        if not data:
-            return None if data is None else self.died()
-        inbox = self._inbox + data
-        if len(inbox) == _HEADER_BYTES and self.waiting:
-            number, kind, claimed = _header(inbox)
+            count = 0
+        if count == _HEADER_BYTES and self.waiting and not self._inbox:
+            number, kind, claimed = _header(self._received)
             if kind == wire.NUMBER:
-                self._inbox = b""
                 return self._accept(number, claimed)
+        if not count:
+            return None if count is None else self.died()
+        inbox = self._inbox + self._received[:count]
         while len(inbox) >= _HEADER_BYTES and self.running:
             length, kind, claimed = _header(inbox)
             end = _HEADER_BYTES + length

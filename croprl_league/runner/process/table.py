@@ -7,7 +7,6 @@ import contextlib
 import math
 import threading
 import time
-from collections.abc import Iterable
 from typing import Any, Self
 
 from croprl_league.cores import available_cores
@@ -28,7 +27,7 @@ class Table:
         self._poll = new_poll(turn)
         self._ends: dict[int, tuple[Seat, bool]] = {}  # by descriptor: whose it is, and whether it carries replies
         self._next_look, self._looks = time.monotonic() + TICK, 0
-        self._cores = available_cores()
+        self._cores, self._queued = available_cores(), dict[Seat, tuple[Any, int, float]]()
 
     def add(self, seat: Seat) -> Seat:
         self.seats.append(seat)
@@ -43,15 +42,17 @@ class Table:
         self.gather()
         return seat.answer
 
-    def take_turns(self, requests: Iterable[tuple[Seat, Any, float]], step: int) -> None:
-        """Give each seat its request and allowance when it may think, and wait for them all."""
-        heavy = {}
-        for seat, request, allowance in requests:
-            if seat.demand.heavy or not seat.moves:  # loading may start threads
-                heavy[seat] = request, step, allowance
-            else:
-                seat.ask(request, step, allowance)
+    def invite(self, seat: Seat, request: Any, step: int, allowance: float) -> None:
+        """Ask a light bot now. A heavy one gets its request in `take_turns`."""
+        if seat.demand.heavy or not seat.moves:  # loading may start threads
+            self._queued[seat] = request, step, allowance
+        else:
+            seat.ask(request, step, allowance)
+
+    def take_turns(self) -> None:
+        """Let each seat that was invited think when it may, and wait for them all."""
         self.gather()
+        heavy = self._queued
         while heavy:
             plain = [seat for seat in heavy if seat.moves and not seat.demand.crowded]
             for seat in (turn := plain[: self._cores] or [*heavy][:1]):
