@@ -16,10 +16,8 @@ from croprl_league.runner.process.seat import Seat
 from croprl_league.runner.process.table import Table
 from croprl_league.runner.process.usage.audit import peak_memory
 from croprl_league.runner.results import Failure, Match, Probe, Result, SeatResult
-from croprl_league.runner.turns import ask_seats, bot_entropy, first_allowance, rehearse, seat_bots
+from croprl_league.runner.turns import ask_seats, first_allowance, rehearse, seat_bots
 from croprl_league.text import defuse, printable
-
-__all__ = ["ask_seats", "bot_entropy", "play", "probe"]
 
 Steer = Callable[[Episode, list[Any]], None]
 

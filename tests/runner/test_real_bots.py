@@ -49,6 +49,7 @@ def test_every_way_to_wait_pays_only_the_fixed_cost(arena, source):
         "obs.clear(); config.cropParams.pop('CORN')",
         "config.marketSeasonalMultipliers.sort()",
         "config.cropParams.CORN.optimalSeasons.append('WINTER')",
+        "obs.queued_tons['CORN'] = 1",
         "obs.legal_actions.remove(0); obs.farms.clear()",
         "obs.farms[0].active = obs.market.hype.MATCHA.level = None",
     ],
