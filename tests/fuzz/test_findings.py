@@ -10,6 +10,8 @@ import pytest
 from croprl_league.errors import InputError
 from croprl_league.replays.replay import Replay
 from croprl_league.replays.steps import step_tables
+from croprl_league.runner.bots.bot import make_bot
+from croprl_league.runner.bots.parameters import constants
 from tests.fuzz import readers, samples
 from tests.fuzz.mutations import KEPT_WHOLE
 
@@ -69,3 +71,7 @@ def test_a_damaged_replay(changes, use, message):
 def test_a_finding_is_refused_with_its_cause(name, data, message):
     with pytest.raises(InputError, match=message):
         readers.READERS[name](data)
+
+
+def test_a_constant_too_large_for_the_float_that_it_is_called():
+    assert constants(make_bot("big", {"main.py": b"BIG: float = 1" + b"0" * 400})) == {"BIG": 10**400}

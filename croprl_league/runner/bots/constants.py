@@ -59,7 +59,7 @@ class Source:
                 value = literal(expression)
             except NOT_A_LITERAL:
                 continue
-            if type(value) is int and isinstance(statement, ast.AnnAssign):
+            if type(value) is int and abs(value) < 2**53 and isinstance(statement, ast.AnnAssign):
                 value = float(value) if "float" in ast.unparse(statement.annotation) else value
             constant = self.constants.setdefault(name, Constant(value))
             constant.value = value
