@@ -19,14 +19,14 @@ def disable_team(league: League, team: int, disabled: bool) -> None:
     """Between seasons, this also disqualifies it from the one that has just closed."""
     with league.transaction():
         teams.set_team_disabled(league, team, disabled)
-        _between_seasons(league, entries.bots_of(league, team), disabled)
+        _between_seasons(league, entries.bots_of(league, team))
 
 
 def disable_bot(league: League, bot: int, disabled: bool) -> None:
     """Like `disable_team`."""
     with league.transaction():
         entries.set_bot_disabled(league, bot, disabled)
-        _between_seasons(league, [bot], disabled)
+        _between_seasons(league, [bot])
 
 
 def disqualify_team(league: League, season: Season, team: int, disqualified: bool) -> None:
@@ -42,9 +42,12 @@ def disqualified(league: League, season: Season) -> list[Json]:
     return league.rows(query, season.id)
 
 
-def _between_seasons(league: League, bots: Collection[int], out: bool) -> None:
+def _between_seasons(league: League, bots: Collection[int]) -> None:
+    """A bot stays out while either it or its team is disabled."""
     if (season := get_season(league)).state == CLOSED:
-        _disqualify(league, season, bots, out)
+        out = {bot for bot in bots if entries.get_entry(league, bot)["state"] == entries.DISABLED}
+        _disqualify(league, season, out, True)
+        _disqualify(league, season, set(bots) - out, False)
 
 
 def _disqualify(league: League, season: Season, bots: Collection[int], out: bool) -> None:

@@ -2,10 +2,12 @@
 
 import csv
 import io
+from functools import partial
+from itertools import permutations
 
 import pytest
 
-from croprl_league.hosting.competition import seasons
+from croprl_league.hosting.competition import sanctions, seasons
 from croprl_league.hosting.entrants import entries, teams
 from croprl_league.hosting.records import exports
 from croprl_league.hosting.storage import creation
@@ -103,6 +105,16 @@ def test_disabling_between_seasons_disqualifies_and_later_it_does_not(site, leag
     seasons.open_season(league, seasons.Proposal())
     site.organiser.put("/api/v1/teams/3/disabled")
     assert order(site, "?season=1")[0] == (1, "Bees", "ranked")
+
+
+def test_a_bot_stays_disqualified_while_it_or_its_team_is_disabled(league, rigged):
+    season, (bot, *_) = seasons.get_season(league), entries.bots_of(league, 3)
+    switches = partial(sanctions.disable_team, league, 3), partial(sanctions.disable_bot, league, bot)
+    for first, last in permutations(switches):
+        first(True), last(True), first(False)
+        assert bot in [one["id"] for one in sanctions.disqualified(league, season)]
+        last(False)
+        assert not sanctions.disqualified(league, season)
 
 
 def test_renaming_keeps_the_link_and_deleting_frees_the_name(site, league):
