@@ -30,6 +30,9 @@ def keep_copy(store: Store, bot: Bot) -> None:
     if store.db.execute("INSERT OR IGNORE INTO bot_copies VALUES (?, ?)", (bot.digest, encoded)).rowcount:
         files = ((bot.digest, path, content) for path, content in bot.files.items())
         store.db.executemany("INSERT INTO bot_files VALUES (?, ?, ?)", files)
+    elif bot.executables:  # the digest doesn't cover run bits, and its author may have put them right
+        query = "UPDATE bot_copies SET details = json_set(details, '$.executables', json(?)) WHERE digest = ?"
+        store.db.execute(query, (msgspec.json.encode(bot.executables).decode(), bot.digest))
 
 
 def kept_bot(store: Store, bot_id: int, game: Game) -> Bot | None:

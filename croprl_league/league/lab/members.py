@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from croprl_league.errors import InputError, choose
-from croprl_league.league.bot_copies import keep_bot
+from croprl_league.league.bot_copies import keep_bot, keep_copy
 from croprl_league.league.conditions import Conditions
 from croprl_league.league.store import Store
 from croprl_league.runner.bots.bot import Bot
@@ -69,6 +69,7 @@ def add_member(store: Store, bot: Bot, given: object, name: str | None, family: 
         if same := next((one for one in present if one.digest == bot.digest), None):
             changes = family or same.family, family or same.lineage, same.id
             store.db.execute("UPDATE lab_members SET retired = 0, family = ?, lineage = ? WHERE bot = ?", changes)
+            keep_copy(store, bot)
             return member_named(store, same.name), False
         name = _free_name(name and safe_name(name), bot.name, {one.name.casefold() for one in present})
         row = keep_bot(store, replace(bot, name=name)), family, lineage, _now(), commit

@@ -3,6 +3,7 @@
 import json
 import math
 from collections import Counter
+from dataclasses import replace
 from statistics import fmean
 
 import pytest
@@ -83,6 +84,14 @@ def test_no_game_is_played_twice_and_a_number_is_exact(lab, executor):
 def test_a_bot_added_during_a_run_plays_in_it(lab, executor):
     executor.during = {20: lambda: crl.Lab(lab.folder).add(bot_of_strength("late", 1))}
     assert lab.run().standings.set_index("bot").games["late"] >= 60
+
+
+def test_adding_a_bot_again_with_a_run_bit_gives_its_copy_that_bit(lab, executor):
+    lab.add(bot := bot_of_strength("compiled", 1))
+    lab.add(replace(bot, executables=frozenset(["main.py"])))
+    lab.run()
+    played = {one.executables for match in executor.matches for one in match.bots if one.digest == bot.digest}
+    assert played == {frozenset(["main.py"])}
 
 
 def test_only_one_process_runs_a_lab(lab, executor):
