@@ -50,7 +50,7 @@ class CropRLVectorEnv(VectorEnv[Array, Array, Array]):
         if chosen.shape != (self.num_envs,) or chosen.dtype != bool:
             raise InputError(f"reset_mask must be {self.num_envs} booleans.")
         step = self._games.reset(seed, None if chosen.all() else np.flatnonzero(chosen))
-        super().reset(seed=seed if isinstance(seed, int) else None)
+        super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else None)
         self._over &= ~chosen
         return step.seen[:, 0], self._info(step, chosen)
 
