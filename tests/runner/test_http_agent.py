@@ -88,6 +88,12 @@ def test_an_agent_that_is_not_listening_does_not_load(arena):
         assert "Can't reach it" in arena.probe(f"http://127.0.0.1:{reserved.getsockname()[1]}").error
 
 
+def test_a_login_in_a_url_is_not_kept_in_the_run(serve, tmp_path):
+    url = serve(Request.application(lambda request: Response('{"action": 0}'))).replace("//", "//me:hunter2@")
+    crl.evaluate([url], players=1, episodes=1, config={"maxMonths": 1}, out=tmp_path)
+    assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"hunter2" in path.read_bytes()]
+
+
 @pytest.mark.parametrize("in_a_lab", [False, True])
 def test_by_default_an_agent_gets_one_game_at_a_time(in_a_lab, serve, tmp_path):
     steps = []

@@ -14,7 +14,7 @@ from croprl_league.league.conditions import Conditions
 from croprl_league.league.pairing.schedule import PairedGames, RoundRobin
 from croprl_league.league.store import Store
 from croprl_league.league.tuning.space import Goal
-from croprl_league.runner.bots.bot import Bot, is_url
+from croprl_league.runner.bots.bot import Bot, is_url, without_login
 
 
 class Question(msgspec.Struct, frozen=True):
@@ -105,4 +105,4 @@ def origin(given: object) -> str:
     if not isinstance(given, str | os.PathLike):
         return f"<{getattr(given, '__name__', getattr(given, 'name', type(given).__name__))}>"
     text = str(given)
-    return (text if is_url(text) else str(Path(text).absolute())).encode(errors="replace").decode()
+    return (without_login(text) if is_url(text) else str(Path(text).absolute())).encode(errors="replace").decode()

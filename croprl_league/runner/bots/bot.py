@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +19,7 @@ from croprl_league.runner.bots.paths import bot_at, bot_in_file
 from croprl_league.runner.bots.record import Bot, make_bot, safe_name
 from croprl_league.runner.guest.loading import ENTRY
 
-__all__ = ["Bot", "BotSource", "bot_from_bytes", "is_url", "load_bot", "load_bots", "make_bot"]
+__all__ = ["Bot", "BotSource", "bot_from_bytes", "is_url", "load_bot", "load_bots", "make_bot", "without_login"]
 
 BotSource: TypeAlias = str | os.PathLike[str] | Bot | Callable[..., Any]
 
@@ -26,6 +27,7 @@ _ONE_BOT_A_SERVER = (
     "Kaggle's http-server keeps one bot, with its memory and settings, for all callers. "
     "If that serves it, give it one seat, and play one game at a time."
 )
+_NO_LOGIN = "The login in its URL is neither sent nor kept."
 _HTTP_PROXY = "from croprl_league.runner.guest.http_agent import HttpAgent\n\nagent = HttpAgent({url!r}, {game!r})\n"
 
 
@@ -52,6 +54,11 @@ def is_url(text: str) -> bool:
     return text.lower().startswith(("http://", "https://"))
 
 
+def without_login(url: str) -> str:
+    """A run's folder keeps its bots' URLs, and may be shared."""
+    return re.sub("(?<=://)[^/?#]*@", "", url, count=1)
+
+
 def _load(given: BotSource, game: Game) -> tuple[Bot, Origin]:
     if isinstance(given, Bot):
         return given, ()
@@ -73,9 +80,9 @@ def _load(given: BotSource, game: Game) -> tuple[Bot, Origin]:
 
 def _load_text(text: str, game: Game) -> tuple[Bot, Origin]:
     if is_url(text):
-        source = _HTTP_PROXY.format(url=text, game=game.name).encode()
-        bot = make_bot(urlsplit(text).netloc.rpartition("@")[2], {ENTRY: source})
-        return replace(bot, remote=True, notes=(_ONE_BOT_A_SERVER,)), ()
+        url = without_login(text)
+        bot = make_bot(urlsplit(url).netloc, {ENTRY: _HTTP_PROXY.format(url=url, game=game.name).encode()})
+        return replace(bot, remote=True, notes=(_ONE_BOT_A_SERVER, *[_NO_LOGIN] * (url != text))), ()
     text, values = split_values(text)
     path = Path(os.path.expanduser(text))
     if not text:
