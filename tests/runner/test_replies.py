@@ -67,7 +67,8 @@ def test_any_reply_is_an_answer_or_a_printable_fault(body, kind, seconds):
 @pytest.mark.parametrize("cut", range(1, wire.HEADER.size + 1))
 def test_a_number_needs_no_body_and_may_come_in_pieces(cut):
     reply = wire.HEADER.pack(2**32 - 1, wire.NUMBER, 0.01)
-    seat = seat_reading(Mock(read=Mock(side_effect=[reply[:cut], reply[cut:]])))
+    pieces = map(io.BytesIO, [reply[:cut], reply[cut:]])
+    seat = seat_reading(Mock(readinto=lambda buffer: next(pieces).readinto(buffer)))
     assert (seat.answer, seat.fault, seat.seconds) == (2**32 - 1, None, pytest.approx(0.01))
 
 
