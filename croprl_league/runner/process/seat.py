@@ -91,13 +91,14 @@ class Seat:
             count = self.replies.readinto(self._received)
         except OSError:
             count = 0
-        if count == _HEADER_BYTES and self.waiting and not self._inbox:
-            number, kind, claimed = _header(self._received)
-            if kind == wire.NUMBER:
-                return self._accept(number, claimed)
         if not count:
             return None if count is None else self.died()
         inbox = self._inbox + self._received[:count]
+        if len(inbox) == _HEADER_BYTES and self.waiting:
+            number, kind, claimed = _header(inbox)
+            if kind == wire.NUMBER:
+                self._inbox = b""
+                return self._accept(number, claimed)
         while len(inbox) >= _HEADER_BYTES and self.running:
             length, kind, claimed = _header(inbox)
             end = _HEADER_BYTES + length
