@@ -24,6 +24,11 @@ def rule(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
+def seldom(function: Function) -> Function:
+    """A rule that is long and seldom run, so one copy serves all its callers."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
 def kernel(function: Function) -> Function:
     """A compiled and cached entry point from Python. It releases the GIL, and may not allocate arrays."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)

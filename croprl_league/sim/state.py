@@ -51,14 +51,20 @@ FARM = record(
     queued=("f8", CROP_ROWS),  # tons to sell at this month's clearing
 )
 
+MONTHS_DRAWN = 4  # of luck, at once
+BLOCKS = 2 * MONTHS_DRAWN  # one for each month, and one for its harvests
+
 GAME = record(
     floats="forecast inflation",  # inflation: the factor on opening prices
     integers="players step month slot ending",  # month: from 0; slot: steps taken this month
-    key=("u4", 8),  # of all luck
-    draws=("u4", 16),  # scratch: the latest block of luck
     rules=RULES,
     crops=(CROP, CROP_ROWS),
     curves=(CURVE, CROP_ROWS),
     markets=(MARKET, CROP_ROWS),
-    farms=(FARM, MAX_FARMS),
+    drawn_from="i8",  # the first month in `draws`
+    block="i8",  # the column of `draws` in use
+    key=("u4", 8),  # of all luck
+    noises=("f8", 8),  # of the month drawn last
+    draws=("u4", (16, BLOCKS)),
+    farms=(FARM, MAX_FARMS),  # last, so that a small game leaves the end of its record alone
 )

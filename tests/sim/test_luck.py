@@ -4,7 +4,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms
 from pytest import approx
 
 from croprl_league.config.packing import unopened_game
-from croprl_league.sim import engine, luck, names
+from croprl_league.sim import chacha, engine, luck, names
 from tests.farming import CROPS, Match, calm, erratic, idle, rain
 
 GAMES = 5000
@@ -32,19 +32,27 @@ def assert_clamped_gaussian(draws, sigma):
     assert (draws.min(), draws.max()) == approx((-3, 3))
 
 
-@pytest.mark.parametrize(("counter", "stream"), [(0, 0), (1, 2), (1200, 1), (2**32 - 2, 2**32 - 1)])
+@pytest.mark.parametrize(("counter", "stream"), [(0, 0), (1, 2), (1200, 1), (2**32 - 5, 2**32 - 2)])
 def test_blocks_are_chacha20(counter, stream):
-    key, block = np.random.default_rng(counter).bytes(32), np.zeros(16, "<u4")
-    luck.chacha_block(np.frombuffer(key, "<u4"), counter, stream, block)
-    assert block.tobytes() == reference_block(key, counter, stream)
+    key, blocks = np.random.default_rng(counter).bytes(32), np.ones((16, 8), "<u4")
+    chacha.fill_blocks(np.frombuffer(key, "<u4"), counter, stream, blocks)
+    expected = [reference_block(key, counter + month, stream + other) for other in (0, 1) for month in range(4)]
+    assert [block.tobytes() for block in blocks.T] == expected
 
 
 @pytest.mark.parametrize("seed", [0, 7, 2**32, 2**53 - 1])
 def test_the_compiled_game_draws_chacha20_under_a_hash_of_the_whole_seed(seed):
     match = Match(seed=seed)
-    match.wait(3)
-    key = reference_block(seed.to_bytes(32, "little"), 0, luck.KEY_STREAM)[:32]
-    assert match.episode.games[0]["draws"].tobytes() == reference_block(key, 3, luck.MONTH_STREAM)
+    key, game = reference_block(seed.to_bytes(32, "little"), 0, luck.KEY_STREAM)[:32], match.episode.games[0]
+    for month in range(10):
+        assert game["draws"][:, game["block"]].tobytes() == reference_block(key, month, luck.MONTH_STREAM)
+        match.wait()
+
+
+def test_a_new_seed_replaces_the_luck_that_was_drawn_ahead():
+    matches = Match(seed=1), Match(seed=2)
+    engine.reseed_games(matches[0].episode.games, np.array([2]))
+    assert matches[0].wait().expected_rainfall == matches[1].wait().expected_rainfall
 
 
 def test_forecast_noise():
