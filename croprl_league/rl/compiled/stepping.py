@@ -9,11 +9,12 @@ import numpy as np
 
 from croprl_league.rl.compiled.features import describe_climate, describe_month, describe_seat, describe_village
 from croprl_league.rl.compiled.layout import AT, FEATURE_COUNT
+from croprl_league.rl.compiled.prefetching import prefetch
 from croprl_league.sim import actions, flow, money, names
 from croprl_league.sim.compiling import kernel, rule
-from croprl_league.sim.state import Array, Game
+from croprl_league.sim.state import FARM, Array
 
-MONTH_FEATURES = AT.slots_left
+MONTH_FEATURES, FARM_BYTES = AT.slots_left, FARM.itemsize
 # For each 8 bits, a word with one of them in each byte.
 SPREAD = np.array([sum((bits >> bit & 1) << 8 * bit for bit in range(8)) for bits in range(256)])
 
@@ -21,39 +22,49 @@ SPREAD = np.array([sum((bits >> bit & 1) << 8 * bit for bit in range(8)) for bit
 @rule
 def write_mask(legal: int, mask: Array) -> None:
     """The compiler makes one store of each loop."""
-    low, high, out = SPREAD[legal & 255], SPREAD[legal >> 7 & 255], mask.view(np.uint8)
+    low, high, out = SPREAD[legal & 255], SPREAD[legal >> 8 & 255], mask.view(np.uint8)
     for byte in range(8):
         out[byte] = low >> 8 * byte & 255
-    for byte in range(8):
-        out[7 + byte] = high >> 8 * byte & 255
+    for byte in range(names.ACTION_COUNT - 8):
+        out[8 + byte] = high >> 8 * byte & 255
 
 
 @rule
-def observe(game: Game, month: Array, is_stale: bool, seen: Array, masks: Array) -> None:
+def fetch_next(games: Array, index: int, part: int) -> None:
+    unused = (names.MAX_FARMS - games[index].players) * FARM_BYTES
+    prefetch(games, index + 1, games.itemsize - unused, part, 6)
+
+
+@rule
+def observe(games: Array, index: int, month: Array, is_stale: bool, seen: Array, masks: Array) -> None:
+    game, first = games[index], seen[0]
     if is_stale:
         describe_month(game, month)
-    first = seen[0]
     for place in range(MONTH_FEATURES):
         first[place] = month[place]
     for place in range(MONTH_FEATURES, FEATURE_COUNT):
         first[place] = 0.0
     describe_village(game, first)
+    fetch_next(games, index, 2)
     for seat in range(len(seen)):
         # A seat that is out may still wait, because a mask with nothing allowed breaks a masked softmax.
         write_mask(actions.legal_actions(game, game.farms[seat]) | 1 << names.WAIT, masks[seat])
+    fetch_next(games, index, 3)
     for seat in range(1, len(seen)):
         out = seen[seat]
         for place in range(FEATURE_COUNT):
             out[place] = first[place]
+    fetch_next(games, index, 4)
     for seat in range(len(seen)):
         describe_seat(game, seat, seen[seat])
+    fetch_next(games, index, 5)
 
 
 @kernel
 def observe_games(games: Array, months: Array, which: Array, seen: Array, masks: Array) -> None:
     for index in which:
         describe_climate(games[index], months[index])
-        observe(games[index], months[index], True, seen[index], masks[index])
+        observe(games, index, months[index], True, seen[index], masks[index])
 
 
 @kernel
@@ -71,7 +82,11 @@ def advance_games(
     """Play one step of each game, and note in `over` (n,) whether it has ended for all its learners."""
     for index in range(len(games)):
         game = games[index]
+        fetch_next(games, index, 0)
+        prefetch(seen, index, seen.strides[0], 0, 2)
         flow.step(game, chosen[index])
+        fetch_next(games, index, 1)
+        prefetch(seen, index, seen.strides[0], 1, 2)
         anyone_left = False
         for seat in range(rewards.shape[1]):
             playing = game.farms[seat].standing == names.PLAYING
@@ -80,7 +95,8 @@ def advance_games(
             truncated[index, seat] = (game.ending == names.TRUNCATED) & playing
             anyone_left |= playing
         over[index] = game.ending != names.RUNNING or not anyone_left
-        observe(game, months[index], game.slot == 0 or game.ending != names.RUNNING, seen[index], masks[index])
+        is_stale = game.slot == 0 or game.ending != names.RUNNING
+        observe(games, index, months[index], is_stale, seen[index], masks[index])
 
 
 @kernel
