@@ -112,6 +112,10 @@ class CropEpisode:
             for action, score, info, own, status in zip(self._actions, self.scores, infos, seen, self.statuses)
         ]
 
+    def latest_posts(self) -> list[tuple[Any, str]]:
+        """The seat and text of each that the last step added to the forum."""
+        return [(seat, event["text"]) for seat, event in self._told if event["kind"] == "posted"]
+
     def rejection(self, seat: int) -> str | None:
         return None  # a bad action costs a penalty, and never the game
 

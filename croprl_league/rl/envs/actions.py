@@ -17,7 +17,7 @@ def checked_actions(actions: Any, shape: tuple[int, ...]) -> Array:
         raise InputError(f"Actions must be integers of shape {shape}, but can't be read as that: {error}") from None
     if chosen.shape != shape or chosen.dtype.kind not in "iu":
         raise InputError(f"Actions are {chosen.dtype} of shape {chosen.shape}, but must be integers of shape {shape}.")
-    return np.require(chosen, np.int64, ["C", "A", "W"])
+    return chosen if chosen.flags.carray and chosen.dtype == np.int64 else np.array(chosen, np.int64, order="C")
 
 
 def plain_action(action: Any) -> Any:

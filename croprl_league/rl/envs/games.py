@@ -48,6 +48,8 @@ class Games:
         self._seating = seating = Seating(setup, count)
         self._tables = BotTables(setup, seating.bots, count, sandbox) if seating.bots or keep_episodes else None
         self._talks, self._action_count = forum or seating.reads_forum, widths(forum)[1]
+        self._only_arrays = not (setup.pools or self._tables or self._talks)
+        self._one_games_actions = np.zeros((1, setup.learners), np.int64)
         self._bookings = np.full((count * self._talks, setup.seats, names.CROP_ROWS), UNBOOKED)
         self._blanks = BlankSteps(
             count, setup.learners, setup.seats if seating.policies else setup.learners, self._talks
@@ -61,7 +63,8 @@ class Games:
         """Start the next game everywhere, or only in these places."""
         step = self._blanks.new()
         if which is not None:
-            self._require_start("resetting only some games")
+            if not self.started:
+                raise _not_started("resetting only some games")
             self._observe(self._everywhere, step)
         self._schedule.restart(which := self._everywhere if which is None else which, seed)
         self._last = step
@@ -86,35 +89,37 @@ class Games:
 
     def step(self, chosen: Array, said: Sequence[Any] = ()) -> Step:
         """`chosen` must be (count, learners) of int64. It is left as it is."""
-        self._require_start("step()")
-        if self._talks and not self.forum:
-            chosen = np.where(chosen < names.ACTION_COUNT, chosen, names.NO_ACTION)
-        if self.setup.pools or self._talks:
-            chosen = self._seating.complete(self.records, self._last, chosen)
-        if self._tables:
-            self._tables.play(self.records, chosen, said, self._talks)
-        if self._talks:
-            self._post(chosen)
+        if not self.started:
+            raise _not_started("step()")
+        if not self._only_arrays:
+            chosen = self._with_others(chosen, said)
         self._last = step = self._blanks.new()
-        _in_parts(self._threads, stepping.advance_games, self.records, self._months, chosen, *step)
+        if self._threads == 1:
+            stepping.advance_games(self.records, self._months, chosen, *step)
+        else:
+            _in_parts(self._threads, self.records, self._months, chosen, *step)
+        if self._only_arrays:
+            return step
         if self._talks:
             booking.observe_bookings(self.records, self._bookings, self._everywhere, step.seen, step.masks)
         return self._for_learners()
 
     def step_one(self, actions: Sequence[Any]) -> Step:
         """A step of a batch of one game, from anything that bots may return."""
-        said = list(map(plain_action, actions))
-        ids = said[:]
+        said, chosen = [*map(plain_action, actions)], self._one_games_actions
         for seat, action in enumerate(said):
-            if type(action) is not int or not 0 <= action < self._action_count:
-                ids[seat] = read_action(action).id
+            if type(action) is int and 0 <= action < self._action_count:
+                chosen[0, seat] = action
+            else:
+                chosen[0, seat] = read_action(action).id
                 if type(action) is int and booking.is_booking(action):  # which only an opponent may make here
                     said[seat] = None
-        return self.step(np.array([ids], np.int64), said)
+        return self.step(chosen, said)
 
     def episode(self, place: int) -> CropEpisode:
         """A game as bots see it. It has a forum only if episodes are kept."""
-        self._require_start("looking at a game")
+        if not self.started:
+            raise _not_started("looking at a game")
         if self._tables:
             return self._tables.episode(place)
         return CropEpisode.from_record(self.records[place], self.setup.settings, int(self.seeds[place]))
@@ -123,9 +128,17 @@ class Games:
         if self._tables:
             self._tables.close()
 
-    def _require_start(self, doing: str) -> None:
-        if not self.started:
-            raise InputError(f"Call reset() before {doing}.")
+    def _with_others(self, chosen: Array, said: Sequence[Any]) -> Array:
+        """Every seat's action, with any bookings posted."""
+        if self._talks and not self.forum:
+            chosen = np.where(chosen < names.ACTION_COUNT, chosen, names.NO_ACTION)
+        if self.setup.pools or self._talks:
+            chosen = self._seating.complete(self.records, self._last, chosen)
+        if self._tables:
+            self._tables.play(self.records, chosen, said, self._talks)
+        if self._talks:
+            self._post(chosen)
+        return chosen
 
     def _observe(self, which: Array, step: Step) -> None:
         stepping.observe_games(self.records, self._months, which, step.seen, step.masks)
@@ -135,8 +148,8 @@ class Games:
     def _post(self, chosen: Array) -> None:
         booking.post_bookings(self.records, self._bookings, chosen)
         for place in range(self.count if self._tables else 0):
-            for post in self.episode(place).observation(0)["forum"]:
-                note_bookings(self._bookings[place, post["player"]], post["text"])
+            for seat, text in self.episode(place).latest_posts():
+                note_bookings(self._bookings[place, seat], text)
 
     def _for_learners(self) -> Step:
         if not self._seating.policies:
@@ -145,14 +158,15 @@ class Games:
         return Step(seen[:, :seats, :features].copy(), masks[:, :seats, :actions].copy(), *outcome)
 
 
-def _in_parts(threads: int, kernel: Any, *arrays: Array) -> None:
-    if threads == 1:
-        kernel(*arrays)
-        return
+def _not_started(doing: str) -> InputError:
+    return InputError(f"Call reset() before {doing}.")
+
+
+def _in_parts(threads: int, *arrays: Array) -> None:
     size = -(-len(arrays[0]) // threads)
     mine, *others = ([array[start : start + size] for array in arrays] for start in range(0, len(arrays[0]), size))
-    jobs = [_workers(threads - 1, os.getpid()).submit(kernel, *part) for part in others]
-    kernel(*mine)
+    jobs = [_workers(threads - 1, os.getpid()).submit(stepping.advance_games, *part) for part in others]
+    stepping.advance_games(*mine)
     for job in jobs:
         job.result()
 
