@@ -20,8 +20,8 @@ from benchmarks.review.blunders import HELD_OUT, KINDS, TUNED_ON, first_chance
 from benchmarks.review.table import Change, Table
 from croprl_league.cli.printing.output import print_table
 from croprl_league.rl.review import mistakes
+from croprl_league.rl.review.candidates import candidates
 from croprl_league.rl.review.decisions import decisions
-from croprl_league.rl.review.suspects import suspects
 from croprl_league.sim import names
 
 BLUNDER = 2000  # rupees that a planted move must cost the real bots, to count as one
@@ -69,7 +69,7 @@ def advise(bot: str, seed: int) -> Advised:
 
 def count_noise(replay: crl.Replay, found: Sequence[mistakes.Mistake]) -> int:
     """A listed move was noise if, on many new futures, its cost is under half the least that is reported."""
-    by_step = {one.decision.step: one for one in suspects(decisions(replay, 0))}
+    by_step = {one.decision.step: one for one in candidates(decisions(replay, 0))}
     again = [by_step[one.step]._replace(options=[names.ACTION_NAMES.index(one.better)]) for one in found]
     return sum(int(mistakes.weigh(one, 1000, seed=99)[0][0] < mistakes.LEAST_COST / 2) for one in again)
 

@@ -6,11 +6,13 @@ from croprl_league.sim.events import Journal
 from croprl_league.sim.state import Farm, Game
 
 # Places in a ledger, as in names.LEDGER_LINES.
-SEEDS, IRRIGATION, FERTILIZER, FIXED_COSTS, REPAID, BORROWED = range(6)
-SLIPPAGE, SPOILAGE, ROT, UNRIPE, DROUGHT, THIN_SOIL, WRONG_SEASON, INTEREST = range(6, 14)
-IDLE_MONTHS, HEALTH_LOST_TO_SOIL, HEALTH_LOST_TO_DROUGHT, HEALTH_LOST_TO_SEASON = range(14, 18)
-SOLD = 18  # + crop id
-REFUSED = SOLD + names.CROP_ROWS  # + refusal
+_place = names.LEDGER_LINES.index
+SEEDS, IRRIGATION, FERTILIZER, FIXED_COSTS, REPAID = map(_place, names.OUTGOINGS)
+SLIPPAGE, SPOILAGE, ROT, UNRIPE, DROUGHT, THIN_SOIL, WRONG_SEASON, INTEREST = map(_place, names.LOSSES)
+HEALTH_LOST_TO_SOIL, HEALTH_LOST_TO_DROUGHT, HEALTH_LOST_TO_SEASON = map(_place, names.LOST_HEALTH)
+BORROWED, IDLE_MONTHS = _place("borrowed"), _place("idle_months")
+SOLD = _place(names.CROP_NAMES[0])  # + crop id
+REFUSED = _place(names.REFUSAL_NAMES[0])  # + refusal
 
 
 @rule

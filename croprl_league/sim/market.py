@@ -8,6 +8,8 @@ from croprl_league.sim.events import Journal
 from croprl_league.sim.names import BUILDING, COLLAPSING, CROP_ROWS, DORMANT, LINEAR, PEAK, ROOT, SQUARE
 from croprl_league.sim.state import Curve, Game
 
+HYPE_RISE, HYPE_FALL = 0.125, 0.25  # of its level, in a month
+
 
 @rule
 def shape(kind: int, tons: float) -> float:
@@ -80,7 +82,7 @@ def move_hype(game: Game, crop: int, journal: Journal = None) -> None:
         if chance < game.rules.hype_probability:
             market.hype_phase = BUILDING
     elif market.hype_phase == BUILDING:
-        market.hype_level += 0.125
+        market.hype_level += HYPE_RISE
         if market.hype_level >= 1:
             market.hype_phase = PEAK
     elif market.hype_phase == PEAK:
@@ -90,7 +92,7 @@ def move_hype(game: Game, crop: int, journal: Journal = None) -> None:
         if faded or market.cleared_tons > game.curves[crop].i0:
             market.hype_phase, market.months_at_peak = COLLAPSING, 0
     else:
-        market.hype_level -= 0.25
+        market.hype_level -= HYPE_FALL
         if market.hype_level <= 0:
             market.hype_phase = DORMANT
     if market.hype_phase != phase:

@@ -53,8 +53,8 @@ LEGAL, UNREADABLE, FIELD_IN_USE, NO_CASH, NO_CROP, CROP_TOO_YOUNG, EMPTY_STORE, 
 # A farm's accounts. Health is lost while a crop grows, and is turned into money when it is harvested.
 OUTGOINGS = ("seeds", "irrigation", "fertilizer", "fixed_costs", "repaid")
 LOSSES = ("slippage", "spoilage", "rot", "unripe", "drought", "thin_soil", "wrong_season", "interest")
-_LOST_HEALTH = ("health_lost_to_soil", "health_lost_to_drought", "health_lost_to_season")
-LEDGER_LINES = (*OUTGOINGS, "borrowed", *LOSSES, "idle_months", *_LOST_HEALTH, *CROP_NAMES, *REFUSAL_NAMES)
+LOST_HEALTH = ("health_lost_to_soil", "health_lost_to_drought", "health_lost_to_season")
+LEDGER_LINES = (*OUTGOINGS, "borrowed", *LOSSES, "idle_months", *LOST_HEALTH, *CROP_NAMES, *REFUSAL_NAMES)
 
 SEASON_NAMES = ("WINTER", "SPRING", "SUMMER", "MONSOON")
 SEASON_OF_MONTH = (0, 1, 1, 2, 2, 3, 3, 3, 3, 0, 0, 0)  # from January

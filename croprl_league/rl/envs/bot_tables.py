@@ -114,7 +114,7 @@ class BotTables:
         self._launcher = self._launcher or self._held.enter_context(Launcher(self._sandbox))
         snapshot = write_snapshot(bot, self._launcher.workspace)
         if error := match.probe(Match("croprl", self._setup.settings, 0, (snapshot,)), self._launcher).error:
-            raise InputError(error)
+            raise InputError(f"{bot.name} can't play. {error}")
         return snapshot
 
 

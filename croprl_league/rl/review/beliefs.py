@@ -20,7 +20,7 @@ class Beliefs:
         self,
         seen: Any,
         configuration: Any,
-        almanac: Array,
+        table: Array,
         neighbours: Neighbours,
         styles: Sequence[Style],
         stores: bool,
@@ -28,8 +28,8 @@ class Beliefs:
         """It keeps copies of what `neighbours` and `styles` now say. `stores`: whether the seat can use its store."""
         self._seen, self._configuration, self.stores = seen, configuration, stores
         self.styles, self._lots, self._booked = tuple(styles), tuple(neighbours.lots), neighbours.booked.copy()
-        self._storing, self._honesty, self._vigour = neighbours.storing, neighbours.honesty, neighbours.vigour
-        self._unplanned = almanac.copy()
+        self._storing, self._honesty, self._yield_share = neighbours.storing, neighbours.honesty, neighbours.yield_share
+        self._unplanned = table.copy()
         self._longest_growth = max(crop.growthMonths for crop in configuration.cropParams.values())
         self._storing[seen.player], self._unplanned["crowd"] = stores, neighbours.crowd
 
@@ -45,16 +45,16 @@ class Beliefs:
         return bool(self._seen.cash_balance < costs * self._seen.inflation_factor + 3 * self._seen.cost_fertilize)
 
     @cached_property
-    def almanac(self) -> Array:
-        """A batch of one page, with the plan from this month on."""
-        pages = self._unplanned.copy()
-        planting.plan_calendar(self._likeliest[0], pages, self.stores)
-        return pages
+    def table(self) -> Array:
+        """A batch of one table, with the plan from this month on."""
+        tables = self._unplanned.copy()
+        planting.plan_calendar(self._likeliest[0], tables, self.stores)
+        return tables
 
     def reasons(self, seat: int) -> Array:
         """(crops, REASONS): what speaks for each crop, for that farm."""
         (games, habits), reasons = self._likeliest, np.empty((names.CROP_ROWS, REASONS))
-        planting.list_reasons(games, seat, self.almanac, habits[0], reasons)
+        planting.list_reasons(games, seat, self.table, habits[0], reasons)
         return reasons
 
     def futures(self, samples: int, rng: np.random.Generator) -> tuple[Array, Array]:
@@ -68,7 +68,7 @@ class Beliefs:
     def _futures(self, draws: Array, seed: int) -> tuple[Array, Array]:
         games = Futures.from_observation(self._seen, self._configuration, draws.shape[1], seed).games
         farms = np.zeros(len(self.styles), HABITS)
-        farms["vigour"], farms["whim"], farms["sows"] = self._vigour, 1.0, UNDECIDED
+        farms["yield_share"], farms["chance"], farms["sows"] = self._yield_share, 1.0, UNDECIDED
         for key in "weights", "favourites", "calendar":
             farms[key] = [getattr(style, key) for style in self.styles]
         habits = np.tile(farms, (len(games), 1))

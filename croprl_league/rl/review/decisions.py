@@ -7,9 +7,9 @@ from typing import Any
 from croprl_league.config.packing import unopened_game
 from croprl_league.games.croprl.actions import read_action
 from croprl_league.replays.replay import Replay
-from croprl_league.rl.review.almanac import almanac_of
 from croprl_league.rl.review.beliefs import Beliefs
 from croprl_league.rl.review.compiled.records import UNDECIDED
+from croprl_league.rl.review.crop_table import crop_table_of
 from croprl_league.rl.review.neighbours import Neighbours
 from croprl_league.rl.review.styles import Style
 from croprl_league.sim import names
@@ -35,11 +35,11 @@ class Decision:
 
 def decisions(replay: Replay, seat: int) -> list[Decision]:
     configuration, steps = replay.configuration, list(_steps(replay, seat))
-    almanac = almanac_of(unopened_game(configuration, replay.seats)[0])
-    neighbours, styles = Neighbours(configuration, replay.seats, almanac["tons"][0]), [Style()] * replay.seats
+    table = crop_table_of(unopened_game(configuration, replay.seats)[0])
+    neighbours, styles = Neighbours(configuration, replay.seats, table["tons"][0]), [Style()] * replay.seats
     stores, made = any(played == names.SELL_INVENTORY for *_, played in steps), []
     for seen, after, played in steps:
-        beliefs = Beliefs(seen, configuration, almanac, neighbours, styles, stores)
+        beliefs = Beliefs(seen, configuration, table, neighbours, styles, stores)
         ends_month = after.months_elapsed > seen.months_elapsed or after.done
         made.append(Decision(seen.step, seen, played, ends_month, beliefs, _later_sowing(steps[seen.step :])))
         for farm, (was, now) in enumerate(zip(seen.farms, after.farms, strict=True)):

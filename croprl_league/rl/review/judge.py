@@ -26,11 +26,11 @@ def play_out(
     neighbours who keep closer to theirs.
     """
     seen, seat, rng = decision.seen, decision.seen.player, np.random.default_rng([seed, decision.step])
-    almanac, (games, habits) = decision.beliefs.almanac, decision.beliefs.futures(samples, rng)
-    habits["whim"][samples // 2 :] = _SET_WAYS
+    table, (games, habits) = decision.beliefs.table, decision.beliefs.futures(samples, rng)
+    habits["chance"][samples // 2 :] = _SET_WAYS
     own = habits[:, seat]
-    own["whim"], own["weights"] = 0.0, np.repeat([PLANNER, own_style.weights], samples // 2, axis=0)
-    left = almanac["end"][0] - seen.months_elapsed
+    own["chance"], own["weights"] = 0.0, np.repeat([PLANNER, own_style.weights], samples // 2, axis=0)
+    left = table["end"][0] - seen.months_elapsed
     months = left if left <= MONTHS + _LAST_MONTHS else MONTHS
     dice = rng.gumbel(size=(samples, months, len(seen.farms), names.CROP_ROWS))
     moves = np.full((len(options), max(seen.slots_left, *map(len, options)) + 1), FARMERS_CHOICE)
@@ -38,6 +38,6 @@ def play_out(
         row[: len(option)] = option
     sowings = [UNDECIDED if option[0] == names.TAKE_LOAN else decision.sows for option in options]
     scores, scratch = np.empty((len(options), samples)), (games[:1].copy(), np.empty(len(options), FARM))
-    usual = playouts.farmers_choice(games, seat, almanac, habits, dice)
-    playouts.play_options(games, seat, moves, np.array(sowings), almanac, habits, dice, *scratch, scores)
+    usual = playouts.farmers_choice(games, seat, table, habits, dice)
+    playouts.play_options(games, seat, moves, np.array(sowings), table, habits, dice, *scratch, scores)
     return scores.reshape(len(options), 2, -1), usual

@@ -8,9 +8,9 @@ import msgspec
 import numpy as np
 
 from croprl_league.replays.replay import Replay
+from croprl_league.rl.review.candidates import Candidate, candidates
 from croprl_league.rl.review.decisions import PLANTINGS, Decision, decisions
 from croprl_league.rl.review.judge import play_out
-from croprl_league.rl.review.suspects import Suspect, suspects
 from croprl_league.sim import names
 from croprl_league.sim.state import Array
 
@@ -33,20 +33,20 @@ class Mistake(msgspec.Struct):
 def find_mistakes(replay: Replay, seat: int) -> list[Mistake]:
     """Costliest first. The same replay always gives the same list."""
     made = decisions(replay, seat)
-    doubtful = [_first_look(suspect) for suspect in suspects(made)]
-    doubtful = [_second_look(suspect) for suspect in _most_promising(LOOKED_AT[0], doubtful)]
-    found = [_last_look(suspect) for suspect in _most_promising(LOOKED_AT[1], doubtful)]
+    doubtful = [_first_look(candidate) for candidate in candidates(made)]
+    doubtful = [_second_look(candidate) for candidate in _most_promising(LOOKED_AT[0], doubtful)]
+    found = [_last_look(candidate) for candidate in _most_promising(LOOKED_AT[1], doubtful)]
     costliest_first = sorted(filter(None, found), key=lambda mistake: -mistake.cost)
     return list(_without_repeats(costliest_first, made, replay.configuration))
 
 
-def weigh(suspect: Suspect, samples: int, seed: int) -> tuple[Array, Array, int]:
+def weigh(candidate: Candidate, samples: int, seed: int) -> tuple[Array, Array, int]:
     """Each option's gain over what was played, its standard error, and the farmer's own choice."""
-    decision, options, slots = suspect.decision, suspect.options, suspect.decision.seen.slots_left
+    decision, options, slots = candidate.decision, candidate.options, candidate.decision.seen.slots_left
     # A move cost nothing if the better one could still follow it, or if the bot's own next moves justified it.
-    defences = list(dict.fromkeys([suspect.as_played, suspect.plan[:slots], suspect.plan]))
-    defences += [(decision.played, one) for one in options] if len(suspect.as_played) < slots else []
-    scores, usual = play_out(decision, [*defences, *zip(options)], suspect.style, samples, seed)
+    defences = list(dict.fromkeys([candidate.as_played, candidate.plan[:slots], candidate.plan]))
+    defences += [(decision.played, one) for one in options] if len(candidate.as_played) < slots else []
+    scores, usual = play_out(decision, [*defences, *zip(options)], candidate.style, samples, seed)
     defence = scores[: len(defences)].mean(axis=(1, 2)).argmax()
     gain, error = _gains(scores[len(defences) :] - scores[defence])
     # Advice must hold whether or not the bot plans ahead after taking it, so each option gets the lesser gain.
@@ -54,31 +54,31 @@ def weigh(suspect: Suspect, samples: int, seed: int) -> tuple[Array, Array, int]
     return gain[lesser], error[lesser], usual
 
 
-def _most_promising(count: int, doubtful: list[Suspect]) -> list[Suspect]:
+def _most_promising(count: int, doubtful: list[Candidate]) -> list[Candidate]:
     return nlargest(count, [one for one in doubtful if one.promise >= LEAST_COST], key=lambda one: one.promise)
 
 
-def _first_look(suspect: Suspect) -> Suspect:
-    options = [suspect.as_played, *zip(suspect.options)]
-    scores, usual = play_out(suspect.decision, options, suspect.style, SAMPLES[0], seed=1)
-    gain, error = _gains((scores[1:] - scores[0]).reshape(len(suspect.options), -1))
+def _first_look(candidate: Candidate) -> Candidate:
+    options = [candidate.as_played, *zip(candidate.options)]
+    scores, usual = play_out(candidate.decision, options, candidate.style, SAMPLES[0], seed=1)
+    gain, error = _gains((scores[1:] - scores[0]).reshape(len(candidate.options), -1))
     hope = gain + 2 * error
-    best = [suspect.options[index] for index in np.argsort(-hope)[:_RIVAL_OPTIONS]]
-    kept = list(dict.fromkeys([usual] * (usual in suspect.options) + best))
-    return suspect._replace(options=kept, promise=float(hope.max()))
+    best = [candidate.options[index] for index in np.argsort(-hope)[:_RIVAL_OPTIONS]]
+    kept = list(dict.fromkeys([usual] * (usual in candidate.options) + best))
+    return candidate._replace(options=kept, promise=float(hope.max()))
 
 
-def _second_look(suspect: Suspect) -> Suspect:
-    gain, error, usual = weigh(suspect, SAMPLES[1], seed=2)
+def _second_look(candidate: Candidate) -> Candidate:
+    gain, error, usual = weigh(candidate, SAMPLES[1], seed=2)
     hope = gain + 2 * error
-    kept = [one for one, most in zip(suspect.options, hope, strict=True) if most >= gain.max() or one == usual]
-    may_count = hope >= _least_cost(suspect.decision, error, SAMPLES[1])
-    return suspect._replace(options=kept, promise=float(((gain + error) * may_count).max()))
+    kept = [one for one, most in zip(candidate.options, hope, strict=True) if most >= gain.max() or one == usual]
+    may_count = hope >= _least_cost(candidate.decision, error, SAMPLES[1])
+    return candidate._replace(options=kept, promise=float(((gain + error) * may_count).max()))
 
 
-def _last_look(suspect: Suspect) -> Mistake | None:
-    decision, options = suspect.decision, suspect.options
-    gain, error, usual = weigh(suspect, SAMPLES[2], seed=3)
+def _last_look(candidate: Candidate) -> Mistake | None:
+    decision, options = candidate.decision, candidate.options
+    gain, error, usual = weigh(candidate, SAMPLES[2], seed=3)
     # Most of a month's moves may come in any order, so several score alike. The most urgent is the one to name.
     alike = np.flatnonzero(gain >= gain.max() - error[gain.argmax()] / 2)
     best = max(alike, key=lambda index: (options[index] == usual, options[index] != names.WAIT, gain[index]))

@@ -1,21 +1,20 @@
 """What one seat has learnt of its neighbours' sales so far, from their fields, the forum and the market's clearings."""
 
-import re
 from collections.abc import Iterator
 from itertools import compress, product
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from croprl_league.rl.bookings import note_bookings
 from croprl_league.rl.review.compiled.records import NOT_BOOKED
 from croprl_league.sim import field, names
 from croprl_league.sim.state import Array
 
-_BOOKING = re.compile(rf"SELL ({'|'.join(names.CROP_NAMES[1:])}) [0-9.]{{1,20}} MONTH ([0-9]{{1,4}})\b")
 _UNSEEN = 0.5  # added to each count of what a neighbour was seen to do
 _USUAL_CROWDING = 0.1  # harvests a month of each crop that a neighbour is taken to sell, until it shows otherwise
 _SELLS_FROM_STORE = 0.4  # the chance in any one month
-_USUAL_VIGOUR = 0.9
+_USUAL_YIELD_SHARE = 0.9
 _MOST_LOTS = 6  # of one crop, among which a clearing is shared out
 
 
@@ -36,10 +35,7 @@ class Neighbours:
         self.booked = np.full((seats, names.CROP_ROWS), NOT_BOOKED)
         self._stored = np.full((seats, 2), _UNSEEN)  # how many harvests each did not store, and did
         self._kept = np.full((seats, 2), _UNSEEN)  # how often each did not do as it had booked, and did
-        self._yields = np.full((seats, 2), 2.0) * (
-            _USUAL_VIGOUR,
-            1,
-        )  # the sum of its harvests' vigours, and their count
+        self._yields = np.full((seats, 2), 2.0) * (_USUAL_YIELD_SHARE, 1)  # its harvests' shares summed, and counted
         carry = min(configuration.supplyCarryOver, 0.8)
         self._supply, self._years = np.zeros(names.CROP_ROWS), np.ones(12)
         self._crowds = (
@@ -56,7 +52,7 @@ class Neighbours:
         return self._kept[:, 1] / self._kept.sum(axis=1)
 
     @property
-    def vigour(self) -> Array:
+    def yield_share(self) -> Array:
         """Each one's harvests, as a share of the usual tons."""
         return self._yields[:, 0] / self._yields[:, 1]
 
@@ -71,8 +67,7 @@ class Neighbours:
         month = seen.months_elapsed
         for post in then.forum:
             if post.player != seen.player and post.months_elapsed == month:
-                for name, due in _BOOKING.findall(post.text):
-                    self.booked[post.player, names.CROP_NAMES.index(name)] = int(due)
+                note_bookings(self.booked[post.player], post.text)
         if then.months_elapsed > month:
             self._supply *= self._configuration.supplyCarryOver
             for name, clearing in then.market.last_clearing.items():
@@ -89,7 +84,7 @@ class Neighbours:
             crop, age = was.active_crop_type, was.crop_age_months
             if seat != seen.player and crop and not now.active_crop_type:
                 maturity = field.maturity(age, self._configuration.cropParams[names.CROP_NAMES[crop]].growthMonths)
-                tons = self.vigour[seat] * maturity * self._usual_tons[crop, (seen.months_elapsed - age) % 12]
+                tons = self.yield_share[seat] * maturity * self._usual_tons[crop, (seen.months_elapsed - age) % 12]
                 yield Lot(seat, crop, tons, seen.months_elapsed)
 
     def _settle(self, crop: int, tons: float, month: int) -> None:
@@ -113,7 +108,7 @@ class Neighbours:
             self._stored[lot.seat, int(not sold)] += lot.month == month
             self._kept[lot.seat, int(sold == (due == month))] += due >= month
             if sold:
-                self._yields[lot.seat] += surprise * self.vigour[lot.seat], 1
+                self._yields[lot.seat] += surprise * self.yield_share[lot.seat], 1
                 self.lots.remove(lot)
 
     def _chance_of_sale(self, lot: Lot, month: int) -> float:

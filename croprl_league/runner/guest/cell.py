@@ -15,7 +15,7 @@ from typing import NoReturn
 from croprl_league.runner.guest import wire
 from croprl_league.runner.guest.channel import Channel
 from croprl_league.runner.guest.home import Home
-from croprl_league.runner.guest.reuse.baseline import Baseline
+from croprl_league.runner.guest.reuse.folder_state import FolderState
 from croprl_league.runner.guest.sandbox import kernel
 from croprl_league.runner.guest.sandbox.confinement import Confinement
 from croprl_league.runner.guest.serving import serve
@@ -27,7 +27,7 @@ def run_cell(control: socket.socket, confinement: Confinement | None) -> NoRetur
         os.setpgid(0, 0)
         kernel.prctl(kernel.SET_DEATH_SIGNAL, signal.SIGKILL)
         kernel.prctl(kernel.ADOPT_ORPHANS, 1)  # so all of a bot's processes stay below this one
-        home, baseline = _open(_connect(control, _next_pipes(control)), confinement)
+        home, folders = _open(_connect(control, _next_pipes(control)), confinement)
         gc.freeze()
         while True:
             pipes = _next_pipes(control)
@@ -40,7 +40,7 @@ def run_cell(control: socket.socket, confinement: Confinement | None) -> NoRetur
             while (ended := os.wait())[0] != game:
                 pass
             control.send(b"%d" % os.waitstatus_to_exitcode(ended[1]))
-            if not (_childless() and baseline.restore()):
+            if not (_childless() and folders.restore()):
                 os._exit(0)  # the runner opens another
     except BaseException:
         sys.excepthook(*sys.exc_info())
@@ -48,7 +48,7 @@ def run_cell(control: socket.socket, confinement: Confinement | None) -> NoRetur
         os._exit(1)
 
 
-def _open(channel: Channel, confinement: Confinement | None) -> tuple[Home, Baseline]:
+def _open(channel: Channel, confinement: Confinement | None) -> tuple[Home, FolderState]:
     """The runner asks for two things: to move the bot in, and then to run some of its file ahead of its games."""
     home = Home(channel.receive(), confinement)
     channel.tell(wire.ANSWER, None)
@@ -58,12 +58,12 @@ def _open(channel: Channel, confinement: Confinement | None) -> tuple[Home, Base
         outcome = take_head_start(home, **plan)
     else:
         outcome = {}
-    baseline = Baseline(home.writable, confinement.readable if confinement else [])
+    folders = FolderState(home.writable, confinement.readable if confinement else [])
     sys.stdout.flush()
     channel.tell(wire.ANSWER, outcome, outcome.get("seconds", 0.0))
     for descriptor in channel.descriptors:
         os.close(descriptor)
-    return home, baseline
+    return home, folders
 
 
 def _childless() -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from croprl_league.runner.guest.loading import ENTRY
-from croprl_league.runner.guest.reuse.moments import called, lines_that_keep_a_moment
+from croprl_league.runner.guest.reuse.clock_readings import called, lines_that_keep_a_moment
 
 _MOST_IMPORTS = 300
 _GENERATORS = ("Random", "SystemRandom", "default_rng", "RandomState")  # with no seed, these draw from the system

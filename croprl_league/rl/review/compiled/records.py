@@ -5,8 +5,7 @@ from typing import Any, TypeAlias
 from croprl_league.sim.names import CROP_ROWS
 from croprl_league.sim.state import record
 
-Page: TypeAlias = Any  # a record of ALMANAC
-Habits: TypeAlias = Any  # a record of HABITS
+CropTable: TypeAlias = Any  # a record of CROP_TABLE
 
 LONGEST_PLAN = 36  # months
 NOT_BOOKED = UNDECIDED = -1
@@ -17,7 +16,7 @@ PLAN, AT_HARVEST, AT_SPOT, AT_USUAL_PRICE, ALONE, SAME_AS_LAST_YEAR, FAVOURITE, 
 
 _BY_MONTH = ("f8", (CROP_ROWS, 12))  # by crop, and by month from 0 for January
 
-ALMANAC = record(
+CROP_TABLE = record(
     floats="monthly_profit",
     integers="start end",  # the months that the plan covers
     tons=_BY_MONTH,  # by the month of planting
@@ -27,7 +26,7 @@ ALMANAC = record(
 )
 
 HABITS = record(
-    floats="vigour whim",  # its harvests as a share of the usual, and how far chance sways its choice of crop
+    floats="yield_share chance",  # its harvests as a share of the usual, and how far chance sways its choice of crop
     integers="stores sows",  # sows: the crop that it plants in the first month, unless that is UNDECIDED
     weights=("f8", REASONS),
     booked=("i8", CROP_ROWS),  # the month in which it will sell each crop

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from croprl_league.rl.review.compiled.records import ALMANAC
+from croprl_league.rl.review.compiled.records import CROP_TABLE
 from croprl_league.sim import field, names
 from croprl_league.sim.state import Array, Game
 
 
-def almanac_of(game: Game) -> Array:
-    """A batch of one page, with its `tons` and `costs`."""
-    pages = np.zeros(1, ALMANAC)
+def crop_table_of(game: Game) -> Array:
+    """A batch of one table, with its `tons` and `costs`."""
+    tables = np.zeros(1, CROP_TABLE)
     for crop in range(1, names.CROP_ROWS):
         for month in range(12):
-            pages["tons"][0, crop, month], pages["costs"][0, crop, month] = _usual_harvest(game, crop, month)
-    return pages
+            tables["tons"][0, crop, month], tables["costs"][0, crop, month] = _usual_harvest(game, crop, month)
+    return tables
 
 
 def _usual_harvest(game: Game, crop: int, planted: int) -> tuple[float, float]:

@@ -11,7 +11,7 @@ from croprl_league.sim import names
 _PLAN_MONTHS = 4
 
 
-class Suspect(NamedTuple):
+class Candidate(NamedTuple):
     decision: Decision
     as_played: Moves  # its move, or the run of that move with which the month ended
     plan: Moves  # what the bot did from this step, for a few months
@@ -20,7 +20,7 @@ class Suspect(NamedTuple):
     promise: float = 0.0
 
 
-def suspects(made: list[Decision]) -> Iterator[Suspect]:
+def candidates(made: list[Decision]) -> Iterator[Candidate]:
     """Each decision that had another option. A run of one move to the month's end is one decision, at its start."""
     covered = 0
     for step, decision in enumerate(made):
@@ -34,7 +34,7 @@ def suspects(made: list[Decision]) -> Iterator[Suspect]:
         covered = step + (len(rest) if is_run else 1)
         if options := _options(decision):
             as_played = plan[: decision.seen.slots_left if is_run else 1]
-            yield Suspect(decision, as_played, plan, made[-1].beliefs.styles[decision.seen.player], options)
+            yield Candidate(decision, as_played, plan, made[-1].beliefs.styles[decision.seen.player], options)
 
 
 def _options(decision: Decision) -> list[int]:

@@ -9,7 +9,7 @@ _SMALL = 2**16  # bytes: some files up to this size, such as a log, are kept so 
 _COARSE_CLOCK = 5  # CLOCK_REALTIME_COARSE, which stamps files
 
 
-class Baseline:
+class FolderState:
     def __init__(self, folders: Sequence[str], libraries: Sequence[str]) -> None:
         self._entries: dict[str, os.stat_result] = {}
         self._listings: dict[str, set[str]] = {}
