@@ -7,13 +7,16 @@ Each game's result goes to stderr as it ends.
 """
 
 import itertools
+import multiprocessing
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from typing import Any, NamedTuple
 
 import click
 import numpy as np
 from scipy import stats
+from threadpoolctl import threadpool_limits
 
 import croprl_league as crl
 from benchmarks.review.blunders import HELD_OUT, KINDS, TUNED_ON, first_chance
@@ -26,6 +29,7 @@ from croprl_league.sim import names
 
 BLUNDER = 2000  # rupees that a planted move must cost the real bots, to count as one
 FUTURES = 12  # in which each move is tried by the real bots
+MOST_FUTURES = 48  # for a planted move whose cost is too near BLUNDER to tell
 ADVISED_GAMES = {"champion": 60, "baseline": 20}
 PLANTED_GAMES = 5  # of each kind, for each bot
 
@@ -46,12 +50,20 @@ class Advised(NamedTuple):
     gain: float
 
 
+def real_cost(table: Table, change: Change, successor: str | None = None) -> float:
+    """Futures are added until the cost is two standard errors from BLUNDER, on either side."""
+    costs = -table.gains(change, range(FUTURES), successor)
+    while len(costs) < MOST_FUTURES and abs(costs.mean() - BLUNDER) < 2 * stats.sem(costs):
+        costs = np.append(costs, -table.gains(change, range(len(costs), len(costs) + FUTURES), successor))
+    return float(costs.mean())
+
+
 def plant(bot: str, kind: str, seed: int) -> Planted | None:
     table = Table(bot, seed)
     if not (change := first_chance(table, kind, seed)):
         return None
-    own = -table.gains(change, FUTURES).mean()
-    champions = own if bot == "champion" or own < BLUNDER else -table.gains(change, FUTURES, "champion").mean()
+    own = real_cost(table, change)
+    champions = own if bot == "champion" or own < BLUNDER else real_cost(table, change, "champion")
     steps, replay, start = table.play(change), table.finish(), time.process_time()
     places = [place for place, one in enumerate(crl.review(replay, 0).mistakes, 1) if one.step in steps]
     return Planted(bot, kind, round(own), round(champions), min(places, default=np.inf), time.process_time() - start)
@@ -63,7 +75,7 @@ def advise(bot: str, seed: int) -> Advised:
         return Advised(0, 0, np.nan, np.nan)
     table, top = Table(bot, seed), found[0]
     table.play_until(lambda: table.seen.step == top.step)
-    gain = table.gains(Change(names.ACTION_NAMES.index(top.better)), FUTURES).mean()
+    gain = table.gains(Change(names.ACTION_NAMES.index(top.better)), range(FUTURES)).mean()
     return Advised(len(found), count_noise(replay, found), top.cost, round(gain))
 
 
@@ -103,9 +115,11 @@ def blunder_rows(games: list[Planted]) -> Iterator[list[Any]]:
     yield blunder_row("all", games)
 
 
-def told(seed: int, result: Any) -> Any:
-    click.echo(f"{seed} {result}", err=True)
-    return result
+def on_all_cores(measure: Callable[..., Any], cases: list[tuple[Any, ...]]) -> Iterator[Any]:
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("fork")) as pool:
+        for case, result in zip(cases, pool.map(measure, *zip(*cases, strict=True)), strict=True):
+            click.echo(f"{case[-1]} {result}", err=True)
+            yield result
 
 
 @click.command()
@@ -113,20 +127,19 @@ def told(seed: int, result: Any) -> Any:
 @click.option("--first-seed", default=10_000)
 @click.option("--scale", default=1.0, help="A factor on the numbers of games.")
 def main(parts: tuple[str, ...], first_seed: int, scale: float) -> None:
+    threadpool_limits(1)
     crl.review(Table("baseline", 0).finish(), 0)  # so that compiling is not timed
     if "advice" in parts or not parts:
-        rows = [
-            advice_row(
-                bot, [told(seed, advise(bot, seed)) for seed in range(first_seed, first_seed + round(scale * games))]
-            )
-            for bot, games in ADVISED_GAMES.items()
-        ]
+        rows = []
+        for bot, count in ADVISED_GAMES.items():
+            seeds = range(first_seed, first_seed + round(scale * count))
+            rows.append(advice_row(bot, [*on_all_cores(advise, [(bot, seed) for seed in seeds])]))
         print_table(["Bot", "Games with advice", "Cost claimed", "Gain from taking it", "Noise among all listed"], rows)
     if "blunders" in parts or not parts:
         # A round is not a multiple of five games, so each kind meets each climate.
         cases = itertools.product(range(round(scale * PLANTED_GAMES)), KINDS, ADVISED_GAMES)
-        tried = [told(seed, plant(bot, kind, seed)) for seed, (_, kind, bot) in enumerate(cases, first_seed + 1000)]
-        games = [one for one in tried if one]
+        seeded = [(bot, kind, seed) for seed, (_, kind, bot) in enumerate(cases, first_seed + 1000)]
+        games = [one for one in on_all_cores(plant, seeded) if one]
         print_table(["In the top three", "Blunders", "Costly to the bot itself", "All planted"], blunder_rows(games))
         seconds = [one.seconds for one in games]
         print(f"CPU time of a review: median {np.median(seconds):.1f} s, longest {max(seconds):.1f} s")

@@ -70,14 +70,14 @@ class Table:
         ends = [files.Outcome(name, "", score, "DONE", None) for name, score in scores]
         return crl.Replay(files.encode(GAME, self._settings, self._seed, self.config, self._states, ends))
 
-    def gains(self, change: Change, futures: int, successor: str | None = None) -> Array:
+    def gains(self, change: Change, futures: range, successor: str | None = None) -> Array:
         """What the change adds to the final score, in each of these futures. A future's luck is new from this step.
 
         With it and without it, the same bots play on, or a `successor` takes seat 0 after this one move.
         """
         agents = self._agents
         self._agents = [_load(successor), *agents[1:]] if successor else agents
-        seeds = np.random.default_rng([self._seed, self.seen.step]).integers(2**53, size=futures)
+        seeds = np.random.default_rng([self._seed, self.seen.step]).integers(2**53, size=futures.stop)[futures]
         gains = np.array([self._score_apart(change, seed) - self._score_apart(None, seed) for seed in seeds])
         self._agents = agents
         return gains
