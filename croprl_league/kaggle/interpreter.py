@@ -16,6 +16,7 @@ from croprl_league.games.croprl.specification import SECRET_KEY
 from croprl_league.games.interface import ACTIVE, FAILED, INACTIVE, Json
 from croprl_league.kaggle.environment import LeagueEnvironment
 from croprl_league.seeds import draw_seed
+from croprl_league.structs import structs
 from croprl_league.text import defuse
 
 # Each environment's game in progress, with the state that it last gave. Not an attribute: a copy must not share it.
@@ -30,7 +31,7 @@ class Interpreter:
     """
 
     settings: Json = field(default_factory=dict)  # with the seed, if the user chose one
-    published: Json = field(default_factory=dict)  # what was last written to env.configuration
+    published: Json = field(default_factory=dict)  # env.configuration, as it was last left
 
     def interpret(self, state: list[Any], env: Any, logs: list[Json]) -> list[Json]:
         for log in logs:  # Kaggle embeds bots' output in its pages too
@@ -102,7 +103,8 @@ def _publish(env: Any, settings: Json, episode: CropEpisode) -> None:
     if type(env) is Environment:  # Kaggle's own make offers no other hook, and its train would show the seed
         env.__class__ = LeagueEnvironment
     env.info["seed"] = episode.seed
-    env.interpreter = Interpreter(settings, episode.configuration).interpret
+    unresolved = {key: value for key, value in env.configuration.items() if key not in episode.configuration}
+    env.interpreter = Interpreter(settings, structs(unresolved) | episode.configuration).interpret
     # In place, because the agents of a running game hold this very object.
     for key, value in _edits(episode.configuration, env.configuration).items():
         setattr(env.configuration, key, structify(value))

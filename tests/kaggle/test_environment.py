@@ -9,6 +9,8 @@ from pytest import approx
 
 import croprl_league
 from croprl_league.errors import InputError
+from croprl_league.games import load_game
+from croprl_league.games.croprl.episode import CropEpisode
 from tests.farming import CALM, Match, erratic, idle, plain
 
 SEED = 8_765_432_109_876_543
@@ -174,3 +176,10 @@ def test_a_trainee_cannot_reach_the_hidden_field_as_an_attribute(make):
 def test_settings_in_place_of_the_game_are_refused():
     with pytest.raises(InputError, match="Settings go second"):
         croprl_league.make({"seed": 7})
+
+
+@pytest.mark.parametrize("climate", ["standard", "glut", "random"])
+def test_a_game_under_a_leagues_own_settings_is_not_rebuilt_at_each_step(make, monkeypatch, climate):
+    settings = load_game("croprl").check_settings({"marketClimate": climate, "maxMonths": 3, "seed": 1})
+    monkeypatch.setattr(CropEpisode, "resume", None)
+    assert make(settings).run(["starter"])[-1][0].status == "DONE"
