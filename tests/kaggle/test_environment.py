@@ -8,8 +8,8 @@ from kaggle_environments.errors import InvalidArgument
 from pytest import approx
 
 import croprl_league
+from croprl_league.config.climates import with_climate_kept
 from croprl_league.errors import InputError
-from croprl_league.games import load_game
 from croprl_league.games.croprl.episode import CropEpisode
 from tests.farming import CALM, Match, erratic, idle, plain
 
@@ -180,6 +180,6 @@ def test_settings_in_place_of_the_game_are_refused():
 
 @pytest.mark.parametrize("climate", ["standard", "glut", "random"])
 def test_a_game_under_a_leagues_own_settings_is_not_rebuilt_at_each_step(make, monkeypatch, climate):
-    settings = load_game("croprl").check_settings({"marketClimate": climate, "maxMonths": 3, "seed": 1})
+    settings = with_climate_kept({"marketClimate": climate, "maxMonths": 3, "seed": 1})
     monkeypatch.setattr(CropEpisode, "resume", None)
     assert make(settings).run(["starter"])[-1][0].status == "DONE"
