@@ -180,6 +180,6 @@ def test_settings_in_place_of_the_game_are_refused():
 
 @pytest.mark.parametrize("climate", ["standard", "glut", "random"])
 def test_a_game_under_a_leagues_own_settings_is_not_rebuilt_at_each_step(make, monkeypatch, climate):
-    settings = with_climate_kept({"marketClimate": climate, "maxMonths": 3, "seed": 1})
+    settings = with_climate_kept({"marketClimate": climate, "maxMonths": 3, "seed": 1}, "croprl")
     monkeypatch.setattr(CropEpisode, "resume", None)
     assert make(settings).run(["starter"])[-1][0].status == "DONE"

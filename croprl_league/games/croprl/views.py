@@ -42,7 +42,8 @@ _OWN_KEYS = [*FARM_KEYS, "queued_tons", *_OUTLOOK_KEYS, "player", "remainingOver
 _OWN_KEYS += ["last_action_error"]
 _STEP_KEYS = ["step", "current_step", "slots_left", "farms", "forum"]
 
-# The parts of a view, which observations.py fills. One that is read only when it changes is bytes in the one around it.
+# A view, as observations.py fills it: the values of _NUMBER_KEYS; the slot, the ending and the legal actions as bits;
+# the queues; the month; each farm's field. The last three stay packed until they change.
 _QUEUES = Struct("=6d")  # tons, by crop
 _FIELD = Struct("=qqq")  # of each farm: crop, age, standing
 _HYPE = Struct("=qd")  # of each hype crop: phase, level
@@ -50,7 +51,7 @@ _CLEARING = Struct("=dd")  # of each crop: price, tons
 _MONTH = Struct("=6d6dqdd96s48s")  # spots, backlogs, month, forecast, inflation, clearings, hype
 _NUMBER_KEYS = [*FARM_KEYS, *_OUTLOOK_KEYS, "step", "current_step"]
 _NUMBERS = "".join(code for _, code in FARM_KEYS.values()) + "ddqq"
-_FIXED = f"={_NUMBERS}qqq{_QUEUES.size}s{_MONTH.size}s"  # then slot, ending, the legal actions as bits, and those two
+_FIXED = f"={_NUMBERS}qqq{_QUEUES.size}s{_MONTH.size}s"
 _VIEWS = [Struct(f"{_FIXED}{_FIELD.size * seats}s") for seats in range(1, names.MAX_FARMS + 1)]
 _VIEW_OF_SIZE = {view.size: view for view in _VIEWS}
 _NO_QUEUES = bytes(_QUEUES.size)
