@@ -25,7 +25,7 @@ def open_game(game: Game, seed: int) -> None:
 @rule
 def step(game: Game, chosen: Array, journal: Journal = None) -> None:
     """Take one action id from each seat, `chosen` (players,). Seats that are out are ignored."""
-    everyone_waited, anyone_acted = True, False
+    everyone_waited = True
     for seat in range(game.players):
         farm = game.farms[seat]
         farm.reward, farm.refusal = 0.0, names.LEGAL
@@ -33,14 +33,13 @@ def step(game: Game, chosen: Array, journal: Journal = None) -> None:
             events.turn_to(journal, seat)
             actions.act(game, farm, chosen[seat], journal)
             everyone_waited &= chosen[seat] == names.WAIT
-            anyone_acted = True
     if game.ending != names.RUNNING:
         return
     game.step += 1
     game.slot += 1
     out_of_steps = game.step >= game.rules.episode_steps - 1
     month_is_over = everyone_waited or game.slot >= game.rules.action_slots
-    if not anyone_acted:
+    if not anyone_playing(game):
         game.ending = names.TERMINATED
     elif month_is_over and game.month + 1 >= game.rules.max_months:
         end_month(game, names.TERMINATED, journal)

@@ -82,7 +82,8 @@ class CropEpisode:
         return self._reader.read(self.parcel(seat))
 
     def parcel(self, seat: int) -> Any:
-        view, error = self._views[seat * self._width : (seat + 1) * self._width], self.complaints.get(seat)
+        width = self._observer.view_bytes
+        view, error = self._views[seat * width : (seat + 1) * width], self.complaints.get(seat)
         return ViewReader.NAME, view, seat, self._banks[seat], error, self._dashboards.get(seat), self._forum
 
     def step(self, actions: Sequence[Any], failures: Mapping[int, str]) -> None:
@@ -141,7 +142,6 @@ class CropEpisode:
 
     def _observe(self, smooth: bool = False) -> None:
         self._views, self._banks = self._observer.views(), self.overage.copy()
-        self._width = len(self._views) // len(self._banks)
         if self._forum and self._forum[0]["months_elapsed"] < (oldest := self._month.item() - 1):
             self._forum = [post for post in self._forum if post["months_elapsed"] >= oldest]
         self.complaints: dict[int, str] = {}

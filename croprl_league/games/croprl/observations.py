@@ -24,6 +24,7 @@ class Observer:
         words = np.zeros(_GAME_WORDS + players * _OUTLOOK_WORDS, np.int64)
         self.games, self.outlooks = _as_records(words)
         self._words, self._shown = words, _shown_words(players)
+        self.view_bytes = self._shown[0].nbytes
         self._markets = self.games["markets"][0, 1:]
 
     def views(self) -> bytes:

@@ -63,8 +63,7 @@ class Games:
         """Start the next game everywhere, or only in these places."""
         step = self._blanks.new()
         if which is not None:
-            if not self.started:
-                raise _not_started("resetting only some games")
+            self._require_start("resetting only some games")
             self._observe(self._everywhere, step)
         self._schedule.restart(which := self._everywhere if which is None else which, seed)
         self._last = step
@@ -89,8 +88,7 @@ class Games:
 
     def step(self, chosen: Array, said: Sequence[Any] = ()) -> Step:
         """`chosen` must be (count, learners) of int64. It is left as it is."""
-        if not self.started:
-            raise _not_started("step()")
+        self._require_start("step()")
         if not self._only_arrays:
             chosen = self._with_others(chosen, said)
         self._last = step = self._blanks.new()
@@ -118,8 +116,7 @@ class Games:
 
     def episode(self, place: int) -> CropEpisode:
         """A game as bots see it. It has a forum only if episodes are kept."""
-        if not self.started:
-            raise _not_started("looking at a game")
+        self._require_start("looking at a game")
         if self._tables:
             return self._tables.episode(place)
         return CropEpisode.from_record(self.records[place], self.setup.settings, int(self.seeds[place]))
@@ -127,6 +124,10 @@ class Games:
     def close(self) -> None:
         if self._tables:
             self._tables.close()
+
+    def _require_start(self, doing: str) -> None:
+        if not self.started:
+            raise InputError(f"Call reset() before {doing}.")
 
     def _with_others(self, chosen: Array, said: Sequence[Any]) -> Array:
         """Every seat's action, with any bookings posted."""
@@ -156,10 +157,6 @@ class Games:
             return self._last
         (seen, masks, *outcome), (features, actions), seats = self._last, widths(self.forum), self.setup.learners
         return Step(seen[:, :seats, :features].copy(), masks[:, :seats, :actions].copy(), *outcome)
-
-
-def _not_started(doing: str) -> InputError:
-    return InputError(f"Call reset() before {doing}.")
 
 
 def _in_parts(threads: int, *arrays: Array) -> None:

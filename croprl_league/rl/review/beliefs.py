@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from croprl_league.rl.bookings import UNBOOKED
 from croprl_league.rl.lookahead import Futures
 from croprl_league.rl.review.compiled import planting
-from croprl_league.rl.review.compiled.records import HABITS, NOT_BOOKED, REASONS, UNDECIDED
+from croprl_league.rl.review.compiled.records import HABITS, REASONS, UNDECIDED
 from croprl_league.rl.review.neighbours import Neighbours
 from croprl_league.rl.review.styles import Style
 from croprl_league.sim import names
@@ -75,7 +76,7 @@ class Beliefs:
         habits["stores"] = draws[0] < self._storing
         # A booking that no crop and no store could last for is empty talk.
         possible = self._booked <= self._seen.months_elapsed + self._configuration.maxStorageAge + self._longest_growth
-        habits["booked"] = np.where((draws[1] < self._honesty)[..., None] & possible, self._booked, NOT_BOOKED)
+        habits["booked"] = np.where((draws[1] < self._honesty)[..., None] & possible, self._booked, UNBOOKED)
         self._stock(games, habits)
         return games, habits
 

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from croprl_league.rl.bookings import note_bookings
-from croprl_league.rl.review.compiled.records import NOT_BOOKED
+from croprl_league.rl.bookings import UNBOOKED, note_bookings
 from croprl_league.sim import field, names
 from croprl_league.sim.state import Array
 
@@ -32,7 +31,7 @@ class Neighbours:
         """`usual_tons` is by crop and the month of planting."""
         self._configuration, self._usual_tons = configuration, usual_tons
         self.lots: list[Lot] = []
-        self.booked = np.full((seats, names.CROP_ROWS), NOT_BOOKED)
+        self.booked = np.full((seats, names.CROP_ROWS), UNBOOKED)
         self._stored = np.full((seats, 2), _UNSEEN)  # how many harvests each did not store, and did
         self._kept = np.full((seats, 2), _UNSEEN)  # how often each did not do as it had booked, and did
         self._yields = np.full((seats, 2), 2.0) * (_USUAL_YIELD_SHARE, 1)  # its harvests' shares summed, and counted

@@ -8,7 +8,7 @@ from croprl_league.sim.state import record
 CropTable: TypeAlias = Any  # a record of CROP_TABLE
 
 LONGEST_PLAN = 36  # months
-NOT_BOOKED = UNDECIDED = -1
+UNDECIDED = -1
 
 # The ways in which a farmer may size up a crop. Each of the first five is in usual months' profits.
 REASONS = 8
